@@ -1,0 +1,4 @@
+find_package(Threads REQUIRED)
+
+dynpool_component(core)
+target_link_libraries(dynpool_core PUBLIC Threads::Threads)

@@ -1,0 +1,1 @@
+#include "dynpool/stats.hpp"
