@@ -6,6 +6,8 @@
 namespace dynpool {
 namespace {
 
+constexpr std::size_t most_samples = 128;
+
 // Steps are counted from the clock's epoch, so that a late sample does not delay those after it.
 bool in_same_step(const Sample& a, const Sample& b, Duration step) {
   return a.time.time_since_epoch() / step == b.time.time_since_epoch() / step;
@@ -28,8 +30,8 @@ void History::forget_old() {
   };
   samples_.erase(samples_.begin(), begin_of_last(retention));
 
-  // Thinning moves the samples behind, so it waits until there is a batch to take out.
-  if (samples_.size() < samples_.capacity()) return;
+  // Thinning moves every later sample, so it waits until there is a batch to take out.
+  if (samples_.size() < most_samples) return;
   const auto fine = begin_of_last(fine_retention);
   samples_.erase(
       std::unique(samples_.begin(), fine,

@@ -31,7 +31,10 @@ Sample Sample::of(const Stats& stats) {
           .active = static_cast<std::int32_t>(stats.active),
           .core_pool_size = static_cast<std::int32_t>(stats.settings.core_pool_size),
           .max_pool_size = static_cast<std::int32_t>(stats.settings.max_pool_size),
+          .long_running = static_cast<std::int32_t>(stats.long_running),
+          .blocked_submitters = static_cast<std::int32_t>(stats.blocked_submitters),
           .oldest_queued = stats.oldest_queued,
+          .oldest_active = stats.oldest_active,
           .submitted = stats.submitted,
           .completed = stats.completed,
           .failed = stats.failed,
@@ -54,6 +57,7 @@ Window Window::between(const Sample& from, const Sample& to) {
           .busy_seconds = to.busy_seconds - from.busy_seconds,
           .cpu_seconds = to.cpu_seconds - from.cpu_seconds,
           .queue_full_seconds = to.queue_full_seconds - from.queue_full_seconds,
+          .cpu_wait_seconds = to.cpu_wait_seconds - from.cpu_wait_seconds,
           .wait = growth(from.wait, to.wait),
           .run = growth(from.run, to.run)};
 }
@@ -72,6 +76,7 @@ Window& Window::operator+=(const Window& other) {
   busy_seconds += other.busy_seconds;
   cpu_seconds += other.cpu_seconds;
   queue_full_seconds += other.queue_full_seconds;
+  cpu_wait_seconds += other.cpu_wait_seconds;
   wait += other.wait;
   run += other.run;
   return *this;

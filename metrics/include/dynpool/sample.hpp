@@ -26,7 +26,10 @@ struct Sample {
   std::int32_t active = 0;
   std::int32_t core_pool_size = 0;
   std::int32_t max_pool_size = 0;
+  std::int32_t long_running = 0;
+  std::int32_t blocked_submitters = 0;
   Duration oldest_queued{};
+  Duration oldest_active{};
 
   std::int64_t submitted = 0;
   std::int64_t completed = 0;
@@ -36,6 +39,8 @@ struct Sample {
   double busy_seconds = 0;
   double cpu_seconds = 0;
   double queue_full_seconds = 0;
+  /// Time that the threads were ready to run and had no CPU. Not in Stats: zero unless measured.
+  double cpu_wait_seconds = 0;
   Buckets wait{};
   Buckets run{};
 };
@@ -55,6 +60,7 @@ struct Window {
   double busy_seconds = 0;
   double cpu_seconds = 0;
   double queue_full_seconds = 0;
+  double cpu_wait_seconds = 0;
   /// Of the tasks that started, and of those that ended.
   Histogram wait{};
   Histogram run{};
