@@ -6,6 +6,13 @@ project(dynpool
 
 option(DYNPOOL_CORE_ONLY "Build only dynpool::core, which needs no third-party package" OFF)
 
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and examples" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
+    set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
+  endif()
+endif()
+
 include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
@@ -15,10 +22,13 @@ if(NOT DYNPOOL_CORE_ONLY)
   add_subdirectory(admin)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_TESTING "Build the tests" ON)
-  if(BUILD_TESTING)
-    enable_testing()
-    add_subdirectory(tests)
-  endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT DYNPOOL_CORE_ONLY)
+  dynpool_subdirectory_if_present(admin/cli)
+  dynpool_subdirectory_if_present(docs/examples/demo)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  dynpool_subdirectory_if_present(docs/examples)
+  add_subdirectory(tests)
 endif()

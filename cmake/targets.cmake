@@ -26,3 +26,17 @@ function(dynpool_component name)
     PRIVATE src)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
 endfunction()
+
+# Declares a program that users run, from the sources under the current folder.
+function(dynpool_program target)
+  add_executable(${target})
+  dynpool_sources(${target} "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+endfunction()
+
+function(dynpool_subdirectory_if_present folder)
+  file(GLOB present CONFIGURE_DEPENDS "${folder}/CMakeLists.txt")
+  if(present)
+    add_subdirectory(${folder})
+  endif()
+endfunction()
