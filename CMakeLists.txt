@@ -8,7 +8,7 @@ option(DYNPOOL_CORE_ONLY "Build only dynpool::core, which needs no third-party p
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples" ON)
-  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS)
+  if(NOT CMAKE_BUILD_TYPE)
     set_property(CACHE CMAKE_BUILD_TYPE PROPERTY VALUE Release)
   endif()
 endif()
