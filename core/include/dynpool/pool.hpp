@@ -36,12 +36,12 @@ class PoolHandle {
   /// Runs `task` and forgets it. If there is no room, the rejection policy applies.
   template <detail::TaskBody F>
   void post(F&& task) const {
-    detail::offer(*engine_, detail::make_task(*engine_, std::forward<F>(task), nullptr), nullptr,
+    detail::offer(*engine_, detail::make_task(engine_, std::forward<F>(task)), nullptr,
                   detail::WhenFull::apply_policy);
   }
   template <detail::TaskBody F>
   void post(const TaskOptions& options, F&& task) const {
-    detail::offer(*engine_, detail::make_task(*engine_, std::forward<F>(task), &options), &options,
+    detail::offer(*engine_, detail::make_task(engine_, std::forward<F>(task)), &options,
                   detail::WhenFull::apply_policy);
   }
 
@@ -53,8 +53,8 @@ class PoolHandle {
   }
   template <detail::TaskBody F>
   [[nodiscard]] bool try_post(const TaskOptions& options, F&& task) const {
-    return detail::offer(*engine_, detail::make_task(*engine_, std::forward<F>(task), &options),
-                         &options, detail::WhenFull::give_up);
+    return detail::offer(*engine_, detail::make_task(engine_, std::forward<F>(task)), &options,
+                         detail::WhenFull::give_up);
   }
 
   /// As post, with a future for the result.
@@ -64,7 +64,7 @@ class PoolHandle {
   }
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> submit(const TaskOptions& options, F&& task) const {
-    auto job = detail::make_job(engine_, std::forward<F>(task), options);
+    auto job = detail::make_job(engine_, std::forward<F>(task));
     detail::offer(*engine_, detail::Task{job}, &options, detail::WhenFull::apply_policy);
     return Future<detail::ResultOf<F>>{std::move(job)};
   }
@@ -78,8 +78,8 @@ class PoolHandle {
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> schedule_at(TimePoint time, const TaskOptions& options,
                                           F&& task) const {
-    auto job = detail::make_job(engine_, std::forward<F>(task), options);
-    detail::schedule(*job, time);
+    auto job = detail::make_job(engine_, std::forward<F>(task));
+    detail::schedule(*job, time, options);
     return Future<detail::ResultOf<F>>{std::move(job)};
   }
   template <detail::TaskBody F>

@@ -85,7 +85,7 @@ struct Stats {
   std::int64_t blocked_submitters = 0;
   /// Active tasks marked `long_running`.
   std::int64_t long_running = 0;
-  /// Timers not yet due. A timer counts as submitted only when it fires.
+  /// Timers not yet due. A timer counts as submitted once it fires or is dropped.
   std::int64_t timers = 0;
   /// Ticks of periodic tasks that were skipped, being late or rejected.
   std::int64_t missed_ticks = 0;
