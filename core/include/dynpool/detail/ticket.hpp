@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "dynpool/duration.hpp"
+
+namespace dynpool::detail {
+
+struct Segment;
+
+/// The options that every task has room for.
+struct alignas(4) TaskTag {
+  std::int8_t priority = 0;
+  /// An index into the pool's task names. Zero: no name.
+  std::uint8_t name = 0;
+  bool long_running = false;
+};
+
+/// Lets a T be in one List<T, Tag> at a time.
+template <class T, class Tag = void>
+struct ListNode {
+  T* previous = nullptr;
+  T* next = nullptr;
+};
+
+/// Tags the list of all jobs that wait behind a key.
+struct ByAge;
+
+/// What a pool notes about a job. The options are set before the job is offered; the rest is
+/// guarded by the pool's lock.
+struct Ticket {
+  enum class Place : std::uint8_t {
+    nowhere,
+    lane,     // in a cell of the ready queue, unless the head has passed `position`
+    resumed,  // in the ready queue, having waited behind its key
+    held,     // behind another job of its key
+    running,  // noted only for jobs that take a stop token
+  };
+  /// What to do when the job's alarm rings.
+  enum class Alarm : std::uint8_t { none, fire, expire, interrupt, dispose, time_out, sweep };
+
+  TimePoint deadline = TimePoint::max();
+  std::optional<std::uint64_t> key;
+  TaskTag tag;
+  bool takes_stop_token = false;
+
+  Place place = Place::nowhere;
+  Alarm alarm = Alarm::none;
+  /// The priority by which it is queued.
+  std::int8_t level = 0;
+  std::uint32_t alarm_index = 0;
+  /// When it was queued or, once it runs, when it started.
+  std::int64_t stamp = 0;
+  Segment* segment = nullptr;
+  std::int64_t position = 0;
+};
+
+}  // namespace dynpool::detail
