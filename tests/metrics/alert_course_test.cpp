@@ -43,7 +43,7 @@ TEST_F(AlertCourse, ADipStartsTheHoldAgain) {
 
 TEST_F(AlertCourse, HoveringAtTheThresholdIsOneIncident) {
   saturate();
-  for (const int queued : {79, 81, 60, 85, 70}) {
+  for (const int queued : {79, 81, 61, 85, 70}) {
     stats.queued = queued;
     EXPECT_EQ(pass(20s), Said{});
   }
