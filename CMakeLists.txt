@@ -5,6 +5,7 @@ project(dynpool
   LANGUAGES CXX)
 
 option(DYNPOOL_CORE_ONLY "Build only dynpool::core, which needs no third-party package" OFF)
+option(DYNPOOL_UNITY_BUILD "Compile each folder as one unit, for a quicker first build" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and examples" ON)

@@ -11,7 +11,8 @@ function(dynpool_sources target)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
   target_sources(${target} PRIVATE ${sources})
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ${DYNPOOL_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Declares dynpool::<name> from include/ and src/ of the current folder.

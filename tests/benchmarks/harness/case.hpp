@@ -13,7 +13,8 @@ namespace dynpool::bench {
 /// nanoseconds. Any other name should say its unit, as "bytes" does.
 using Figures = std::map<std::string, double>;
 
-/// Stands for whichever other C++ contender on the row has the least of a figure.
+/// Stands for whichever peer on the row has the least of a figure. The contenders "ideal",
+/// "dynpool-..." and "jdk-..." are there for reference, and are not peers.
 inline constexpr const char* best_peer = "best";
 
 /// Met if dynpool's figure is at most `factor` times that of `versus`, plus `allowance`.
