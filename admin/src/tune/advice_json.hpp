@@ -1,12 +1,11 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "dynpool/advice.hpp"
+#include "json/json.hpp"
 
 namespace dynpool::tune {
 
 /// {"diagnosis", "explanation", "change"}, where the change is a body for PATCH.
-nlohmann::ordered_json to_json(const Advice& advice);
+json::Json to_json(const Advice& advice);
 
 }  // namespace dynpool::tune

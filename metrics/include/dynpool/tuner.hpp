@@ -10,7 +10,44 @@
 namespace dynpool {
 
 /// What the tuner remembers of one pool. Start with a default one, and pass on what retune() gives.
-struct TunerState {};
+struct TunerState {
+  /// The thread time that tasks take while the pool is well, as a fading average.
+  struct Usual {
+    double tasks = 0;
+    double busy_seconds = 0;
+    double run_seconds = 0;
+    double spread = 1;
+  };
+
+  /// Growth by measured steps, for when more threads may only make each task slower.
+  struct Search {
+    /// The size before the step under trial, and its throughput. Zero between trials.
+    std::int64_t from = 0;
+    double throughput = 0;
+    double error = 0;
+    /// In a row: successes lengthen the next step, and failures the rest before it.
+    int successes = 0;
+    int failures = 0;
+    TimePoint rest_until{};
+  };
+
+  /// At the last decision.
+  std::optional<Sample> last_sample{};
+  /// Since when the pool has had its size and no surplus thread.
+  TimePoint steady_since{};
+  TimePoint last_late{};
+  Usual usual{};
+  /// The size before growth that has yet to prove itself, or zero.
+  std::int64_t grown_from = 0;
+  std::optional<Search> search{};
+
+  /// Since when fewer threads would have done, and the most of those that were wanted.
+  TimePoint spare_since{};
+  std::int64_t most_wanted = 0;
+  std::optional<TimePoint> last_shrink{};
+  /// Recent shrinks that made tasks late. Each doubles the delay before the next.
+  int regrets = 0;
+};
 
 /// A new size for a pool.
 struct TunerStep {

@@ -1,0 +1,91 @@
+#include "tuning/dependency.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "wording.hpp"
+
+namespace dynpool::tuning {
+namespace {
+
+constexpr double fewest_tasks_to_compare = 10;
+/// A rise in run time smaller than this is not why a pool is in trouble.
+constexpr double notable_slowdown = 1.4;
+/// A resize that changed the busy threads by less than this shows nothing.
+constexpr double notable_growth = 1.2;
+
+/// The factor by which chance alone may set the two run times apart.
+double chance_between(const Load& before, const Load& now) {
+  return std::exp(2 * std::hypot(before.error(), now.error()));
+}
+
+std::string slowdown(const Load& before, const Load& now) {
+  return "Run time has risen from " + wording::roughly(as_duration(before.run_time())) + " to " +
+         wording::roughly(as_duration(now.run_time()));
+}
+
+/// The best evidence there is: the pool was as strained with fewer threads.
+std::optional<Advice> judge_resize(Samples smaller, const Load& now) {
+  const Load before{smaller};
+  const double growth = now.busy / before.busy;
+  const double rise = now.blocked_time() - before.blocked_time();
+  const double slower = 1 + rise / before.run_time();
+  const double chance = chance_between(before, now);
+  if (slower < std::max(std::sqrt(growth), chance)) return std::nullopt;
+
+  Advice advice{Diagnosis::slow_dependency,
+                slowdown(before, now) + " as the busy threads rose from " +
+                    std::to_string(std::llround(before.busy)) + " to " +
+                    std::to_string(std::llround(now.busy)) +
+                    ": something that the tasks wait for is at its limit. "};
+  if (now.throughput * chance < before.throughput) {
+    advice.explanation += "Throughput fell by " +
+                          wording::percent(1 - now.throughput / before.throughput) +
+                          ", so go back to the earlier size.";
+    advice.change = {.core_pool_size = smaller.back().core_pool_size,
+                     .max_pool_size = smaller.back().max_pool_size};
+  } else {
+    advice.explanation += "No setting helps.";
+  }
+  return advice;
+}
+
+/// How the tasks ran before the strain began. If it has outlasted the history, the totals of the
+/// pool's life stand in, so that a lasting overload does not become the norm.
+Load before_strain(Samples calm) {
+  const Load recent{calm};
+  if (recent.tasks >= 100) return recent;
+  const std::array life{Sample{}, calm.back()};
+  return Load{life};
+}
+
+}  // namespace
+
+std::optional<Advice> blame_dependency(Samples samples, const Trouble& trouble,
+                                       const Settings& settings) {
+  const Load now{trouble.period};
+  const auto up_to = [&](const Sample& last) { return Samples{samples.data(), &last + 1}; };
+  const Samples strain = last_strain(up_to(trouble.worst.back()), settings);
+
+  if (const Samples resized = at_last_sizes(strain); resized.size() + 1 < strain.size()) {
+    const Samples smaller = at_last_sizes(strain.first(strain.size() - resized.size()));
+    const Load before{smaller};
+    if (before.tasks >= fewest_tasks_to_compare && now.busy > notable_growth * before.busy) {
+      return judge_resize(smaller, now);
+    }
+  }
+
+  const Load before = before_strain(up_to(strain.front()));
+  if (before.tasks < fewest_tasks_to_compare) return std::nullopt;
+  const double rise = now.blocked_time() - before.blocked_time();
+  if (1 + rise / before.run_time() < notable_slowdown * chance_between(before, now)) {
+    return std::nullopt;
+  }
+  return Advice{Diagnosis::slow_dependency,
+                slowdown(before, now) + " with " + wording::counted(whole(now.busy), "thread") +
+                    " busy, and not on a CPU: something that the tasks wait for has slowed down. "
+                    "No setting helps; more threads would add to its load."};
+}
+
+}  // namespace dynpool::tuning

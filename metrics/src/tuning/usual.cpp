@@ -1,0 +1,58 @@
+#include "tuning/usual.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dynpool::tuning {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double tasks_to_know = 20;
+/// The average spans at least this many tasks and this many seconds.
+constexpr double remembered_tasks = 2000;
+constexpr double remembered_seconds = 30;
+constexpr double tolerated_slowdown = 1.25;
+
+bool falls_short(const Usual& usual, Samples samples, Duration length) {
+  const Load load{latest(samples, length)};
+  // Threads that were added less than a run time ago cannot have finished anything yet.
+  const Samples lead = latest(samples, load.window.length + as_duration(run_time(usual)));
+  double working = load.busy - load.awaiting_cpu;
+  for (std::size_t i = 1; i < lead.size(); ++i) {
+    const Load interval{lead.subspan(i - 1, 2)};
+    working = std::min(working, interval.busy - interval.awaiting_cpu);
+  }
+  const double expected = working * load.seconds / run_time(usual);
+  if (expected <= 0) return false;
+  const double error = usual.spread * std::sqrt(1 / expected + 1 / usual.tasks);
+  return load.tasks + 1 < expected / tolerated_slowdown * std::exp(-2.5 * error);
+}
+
+}  // namespace
+
+bool is_known(const Usual& usual) { return usual.tasks >= tasks_to_know && run_time(usual) > 0; }
+
+double run_time(const Usual& usual) {
+  // Busy time runs ahead of the tasks that end, and a single long task inflates the sum of runs.
+  return std::min(usual.busy_seconds, usual.run_seconds) / std::max(usual.tasks, 1.0);
+}
+
+Usual learn(Usual usual, const Load& load, double spread) {
+  const double memory = std::max(remembered_tasks, remembered_seconds * load.throughput);
+  const double kept = std::max(1 - load.tasks / memory, 0.0);
+  const double awaiting_cpu = load.awaiting_cpu * load.seconds;
+  return {.tasks = usual.tasks * kept + load.tasks,
+          .busy_seconds = usual.busy_seconds * kept + load.busy * load.seconds - awaiting_cpu,
+          .run_seconds =
+              std::max(usual.run_seconds * kept + load.window.run.sum_seconds - awaiting_cpu, 0.0),
+          .spread = spread};
+}
+
+bool is_slower_than(const Usual& usual, Samples samples) {
+  // A collapse shows at once; a slight slowdown, or one of few tasks, takes longer.
+  return is_known(usual) && (falls_short(usual, samples, 400ms) ||
+                             falls_short(usual, samples, 3s) || falls_short(usual, samples, 15s));
+}
+
+}  // namespace dynpool::tuning
