@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "support/simulation_loads.hpp"
+
+// One function for each target of advice and the tuner. The benchmark runs them over the whole
+// range of loads, and the tests over a part that is quick to simulate.
+namespace dynpool::simulation {
+
+/// A pool whose trouble is known by construction, run up to the moment at which advice is asked.
+Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope = {});
+
+/// Whether the advised change serves fewer tasks in time than doing nothing, by more than 1%.
+bool advice_harms(const Simulation& pool);
+
+/// Whether an alert fires, and none does once the advice has been applied and has had time to act.
+bool advice_ends_alerts(Simulation pool);
+
+struct StepOutcome {
+  /// Seconds until the queue is worked off and a whole second passes with p99 under the target.
+  double recovery = 0;
+  /// The most threads from the step on, over those that Little's law requires.
+  double threads = 0;
+};
+StepOutcome tenfold_step(std::uint64_t seed, const Scope& scope = {});
+
+struct WaveOutcome {
+  /// Over those of a fixed pool that is 80% busy at the peak.
+  double thread_seconds = 0;
+  /// The share of 30-second windows with p99 under the target.
+  double good_windows = 0;
+};
+/// A day lasts an hour, so the load changes 24 times as fast as a real one.
+WaveOutcome over_daily_wave(std::uint64_t seed, double sharpness, const Scope& scope = {});
+
+/// The most threads under a lasting CPU-bound overload, over the usable CPUs.
+double threads_per_cpu(std::uint64_t seed, const Scope& scope = {});
+
+/// Threads during five minutes of collapse, over the most in the half minute before.
+struct CollapseOutcome {
+  double median = 0;
+  double peak = 0;
+};
+CollapseOutcome under_collapse(std::uint64_t seed, const Scope& scope = {});
+
+}  // namespace dynpool::simulation
