@@ -1,10 +1,5 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(dynpool_httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-add_library(httplib::httplib ALIAS PkgConfig::dynpool_httplib)
-find_package(nlohmann_json REQUIRED GLOBAL)
-find_package(spdlog REQUIRED GLOBAL)
-find_package(OpenSSL REQUIRED)
-set(libraries httplib::httplib nlohmann_json::nlohmann_json spdlog::spdlog OpenSSL::SSL)
+set(libraries ${dynpool_httplib} spdlog::spdlog OpenSSL::SSL
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>) # Only headers, so users do not need it.
 
 dynpool_component(admin)
 target_link_libraries(dynpool_admin PUBLIC dynpool::metrics PRIVATE ${libraries})

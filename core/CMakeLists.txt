@@ -1,4 +1,2 @@
-find_package(Threads REQUIRED)
-
 dynpool_component(core)
 target_link_libraries(dynpool_core PUBLIC Threads::Threads)

@@ -18,7 +18,6 @@ foreach(source IN LISTS sources)
   dynpool_benchmark(benchmarks ${name} dynpool_admin_internals test_support)
 endforeach()
 
-find_package(Threads REQUIRED)
 add_subdirectory(executors)
 
 find_package(CLI11 REQUIRED)

@@ -6,4 +6,4 @@ target_compile_definitions(test_support PRIVATE
   DYNPOOL_PROGRAM_DIR="${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(test_support
   PUBLIC dynpool::metrics
-  PRIVATE httplib::httplib nlohmann_json::nlohmann_json)
+  PRIVATE ${dynpool_httplib} nlohmann_json::nlohmann_json)
