@@ -53,9 +53,10 @@ class AdminServer : public Controller {
   std::string url() const;
 
  private:
-  struct Listeners;
+  class Listener;
 
-  std::unique_ptr<Listeners> listeners_;
+  std::unique_ptr<Listener> main_;
+  std::unique_ptr<Listener> metrics_;
 };
 
 }  // namespace dynpool

@@ -71,11 +71,10 @@ class Controller {
 
  private:
   friend class AdminServer;
-  struct State;
 
-  control::Runtime& runtime() const;
+  Controller(const Options& options, const std::string& admin_token);
 
-  std::unique_ptr<State> state_;
+  std::shared_ptr<control::Runtime> runtime_;
 };
 
 }  // namespace dynpool

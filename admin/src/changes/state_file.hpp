@@ -30,8 +30,9 @@ class StateFile {
 
   bool enabled() const { return !path_.empty(); }
 
-  /// Calls `read` with each section whose name starts with `prefix`, and the rest of that name.
-  /// If it throws json::Invalid, the section is dropped and a copy of the file is kept aside.
+  /// Calls `read`, which must not use this object, with each section whose name starts with
+  /// `prefix`, and the rest of that name. If it throws, the section is dropped and a copy of the
+  /// file is kept aside.
   void restore(std::string_view prefix,
                const std::function<void(const std::string& rest, const json::Node&)>& read);
 

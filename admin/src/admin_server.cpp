@@ -1,1 +1,0 @@
-#include "dynpool/stats.hpp"
