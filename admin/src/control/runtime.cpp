@@ -10,6 +10,7 @@
 #include "dynpool/clock.hpp"
 #include "dynpool/collector.hpp"
 #include "support/log.hpp"
+#include "tune/advice_route.hpp"
 
 namespace dynpool::control {
 namespace {
@@ -39,6 +40,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
       state_file_{options.state_file},
       dispatcher_{identity_.service, identity_.instance, options.on_notice},
       watcher_{registry_, dispatcher_},
+      tuner_{registry_, watcher_},
       ledger_{state_file_, dispatcher_, *clock_},
       operations_{ledger_, *clock_, std::bind_front(&watch::Watcher::history, &watcher_)},
       declared_pools_{registry_} {
@@ -87,6 +89,7 @@ void Runtime::start_tickers() {
   tickers_.push_back(start_ticker("dynpool-watch", 100ms, [this] {
     const TimePoint now = clock_->now();
     watcher_.tick(now);
+    tuner_.tick(now);
   }));
   tickers_.push_back(start_ticker("dynpool-guard", 100ms, [this] { operations_.tick(); }));
   if (!config_file_.enabled() && !state_file_.enabled()) return;
@@ -99,6 +102,7 @@ void Runtime::start_tickers() {
 void Runtime::add_routes(http::Router& router) {
   api::add_pool_routes(router, {identity_, registry_, *clock_, ledger_, operations_});
   watcher_.add_routes(router);
+  tune::add_advice_route(router, registry_, watcher_);
   dispatcher_.add_routes(router);
 }
 

@@ -14,6 +14,7 @@
 #include "http/router.hpp"
 #include "notify/dispatcher.hpp"
 #include "support/service_thread.hpp"
+#include "tune/auto_tuner.hpp"
 #include "watch/watcher.hpp"
 
 namespace dynpool::control {
@@ -56,6 +57,7 @@ class Runtime final : public prometheus::Collectable {
   http::Access access_;
   notify::Dispatcher dispatcher_;
   mutable watch::Watcher watcher_;
+  tune::AutoTuner tuner_;
   changes::Ledger ledger_;
   changes::Operations operations_;
   DeclaredPools declared_pools_;
