@@ -20,6 +20,10 @@ enum class ChannelType : std::uint8_t { webhook, alertmanager, slack, dingtalk, 
 inline constexpr std::array<std::string_view, 6> channel_type_names{
     "webhook", "alertmanager", "slack", "dingtalk", "wecom", "feishu"};
 
+/// The channels that need no configuring.
+inline constexpr const char* log_channel_name = "log";
+inline constexpr const char* callback_channel_name = "callback";
+
 /// One entry of the config file's "alerts.channels".
 struct ChannelConfig {
   ChannelType type = ChannelType::webhook;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <memory>
+#include <utility>
 
 namespace dynpool::support {
 
@@ -22,5 +23,10 @@ class DeleteUnlessForked {
 /// forever on their locks and condition variables: there the state is leaked instead.
 template <class T>
 using ProcessLocal = std::unique_ptr<T, DeleteUnlessForked>;
+
+template <class T, class... Args>
+ProcessLocal<T> make_process_local(Args&&... args) {
+  return ProcessLocal<T>{std::make_unique<T>(std::forward<Args>(args)...).release()};
+}
 
 }  // namespace dynpool::support

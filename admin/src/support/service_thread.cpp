@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <exception>
+#include <thread>
 #include <utility>
 
 #include "support/log.hpp"
@@ -30,9 +31,7 @@ class AsynchronousSignalsBlocked {
   sigset_t before_{};
 };
 
-}  // namespace
-
-ServiceThread::ServiceThread(std::string name, std::function<void(std::stop_token)> body) {
+std::jthread start_thread(std::string name, std::function<void(std::stop_token)> body) {
   auto run = [name = std::move(name), body = std::move(body)](std::stop_token stop) {
     constexpr std::size_t max_name_bytes = 15;
     pthread_setname_np(pthread_self(), name.substr(0, max_name_bytes).c_str());
@@ -43,7 +42,37 @@ ServiceThread::ServiceThread(std::string name, std::function<void(std::stop_toke
     }
   };
   const AsynchronousSignalsBlocked blocked;
-  thread_.reset(std::make_unique<std::jthread>(std::move(run)).release());
+  return std::jthread{std::move(run)};
+}
+
+}  // namespace
+
+class ServiceThread::Running {
+ public:
+  explicit Running(std::jthread thread) : thread_{std::move(thread)} {}
+  Running(const Running&) = delete;
+  Running& operator=(const Running&) = delete;
+  ~Running() {
+    // A user's callback may call exit(), and so destroy a global that owns this very thread.
+    if (thread_.get_id() == std::this_thread::get_id()) thread_.detach();
+  }
+
+ private:
+  std::jthread thread_;
+};
+
+ServiceThread::ServiceThread(std::string name, std::function<void(std::stop_token)> body)
+    : running_{make_process_local<Running>(start_thread(std::move(name), std::move(body)))} {}
+
+ServiceThread::ServiceThread() = default;
+ServiceThread::ServiceThread(ServiceThread&& other) noexcept = default;
+ServiceThread& ServiceThread::operator=(ServiceThread&& other) noexcept = default;
+ServiceThread::~ServiceThread() = default;
+
+void start_detached(std::string name, std::function<void()> body) {
+  start_thread(std::move(name), [body = std::move(body)](const std::stop_token&) {
+    body();
+  }).detach();
 }
 
 }  // namespace dynpool::support

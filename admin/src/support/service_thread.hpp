@@ -3,7 +3,6 @@
 #include <functional>
 #include <stop_token>
 #include <string>
-#include <thread>
 
 #include "support/process_local.hpp"
 
@@ -16,13 +15,23 @@ namespace dynpool::support {
 class ServiceThread {
  public:
   /// No thread.
-  ServiceThread() = default;
+  ServiceThread();
 
   /// `name` is cut to 15 bytes. Throws std::system_error if the thread cannot be started.
   ServiceThread(std::string name, std::function<void(std::stop_token)> body);
+  ServiceThread(ServiceThread&& other) noexcept;
+  ServiceThread& operator=(ServiceThread&& other) noexcept;
+  ServiceThread(const ServiceThread&) = delete;
+  ServiceThread& operator=(const ServiceThread&) = delete;
+  ~ServiceThread();
 
  private:
-  ProcessLocal<std::jthread> thread_;
+  class Running;
+
+  ProcessLocal<Running> running_;
 };
+
+/// Starts such a thread and lets it go, for a call that nothing can interrupt.
+void start_detached(std::string name, std::function<void()> body);
 
 }  // namespace dynpool::support
