@@ -128,8 +128,9 @@ Plan unknown(Dice& dice, const Scope& scope) {
   return {load.world, fixed(ample(load.demand), 1024), young ? 0.5 : dice.between(5, 100)};
 }
 
+/// TaskStuck aside, which the longest of heavy-tailed tasks raise in a pool of any size.
 bool any_alert(const Simulation& pool) {
-  return std::ranges::any_of(all_alerts, [&](Alert alert) { return pool.fires(alert); });
+  return std::ranges::any_of(all_alerts, [&](Alert alert) { return alert != Alert::task_stuck && pool.fires(alert); });
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <numeric>
 
 #include "wording.hpp"
 
@@ -12,64 +12,102 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration shortest_measurement = 1s;
-constexpr Duration longest_measurement = 20s;
+constexpr Duration long_measurement = 20s;
+constexpr Duration longest_measurement = 1min;
 constexpr double good_error = 0.04;
 constexpr double least_growth = 0.25;
-constexpr Duration first_rest = 15s;
-constexpr int most_rest_doublings = 4;
+constexpr std::int64_t fewest_added = 2;
+constexpr Duration first_rest = 30s;
+constexpr int most_rest_doublings = 3;
 
-std::optional<TunerStep> begin_trial(Search& search, const Load& load, TimePoint now,
-                                     std::int64_t size, std::int64_t most) {
-  if (load.error() > good_error && load.window.length < longest_measurement) return std::nullopt;
-  const double chance = std::exp(3 * std::hypot(search.error, load.error()));
-  const bool recovered = load.throughput > (1 + least_growth) * chance * search.throughput;
-  if (size >= most || (now < search.rest_until && !recovered)) return std::nullopt;
+/// The throughput at one size.
+struct Measurement {
+  /// Half a task stands in for none, so that ratios exist.
+  explicit Measurement(const Load& load)
+      : throughput{std::max(load.tasks, 0.5) / load.seconds},
+        error{std::max(load.spread(), 1.0) / std::sqrt(std::max(load.tasks, 1.0))},
+        // Tasks that started together end together, so it takes several rounds of them.
+        rounds{std::min(as_duration(3 * load.run_time()), longest_measurement)},
+        length{load.window.length},
+        stalled{load.tasks == 0} {}
 
-  // The step must be large enough for its effect to stand out from chance.
-  const double growth =
-      std::min(std::max(least_growth * (1 + search.successes), 5 * load.error()), 1.0);
-  const std::int64_t threads = size + std::max<std::int64_t>(whole(growth * load.busy), 2);
-  search.from = size;
-  search.throughput = load.throughput;
-  search.error = load.error();
-  return TunerStep{std::min(threads, most),
+  bool is_usable() const { return length >= std::max(shortest_measurement, rounds); }
+  bool is_final() const { return length >= long_measurement || error <= good_error; }
+
+  double throughput;
+  /// Relative.
+  double error;
+  Duration rounds;
+  Duration length;
+bool stalled;
+};
+
+double log_ratio(std::int64_t size, std::int64_t earlier) {
+return std::log(static_cast<double>(size) / static_cast<double>(earlier));
+}
+
+std::optional<TunerStep> begin_trial(Search& search, const Measurement& now, std::int64_t size,
+                                     std::int64_t most) {
+  if (size >= most || !now.is_final()) return std::nullopt;
+  // The step must be large enough for its effect to stand out from chance. Beside a standstill
+  // any effect does, and the added threads may well hang too.
+  const double growth = std::max(least_growth * (1 + search.successes), 4 * now.error);
+  const std::int64_t added = now.stalled ? 0 : whole(std::min(growth, 1.0) * static_cast<double>(size));
+  if (search.successes == 0) {
+search.base = size;
+search.base_throughput = now.throughput;
+}
+search.from = size;
+  search.throughput = now.throughput;
+  search.error = now.error;
+  return TunerStep{std::min(size + std::max(added, fewest_added), most),
                    "Tasks are late and take longer than usual: trying whether more threads raise "
                    "throughput."};
 }
 
-std::optional<TunerStep> judge_trial(Search& search, const Load& load, TimePoint now,
+std::optional<TunerStep> judge_trial(Search& search, const Measurement& now, TimePoint time,
                                      std::int64_t size) {
-  // In logarithms, where errors add. Half a task stands in for none.
-  const double floor = 0.5 / load.seconds;
-  const double gain =
-      std::log(std::max(load.throughput, floor) / std::max(search.throughput, floor));
-  const double hoped = std::log(static_cast<double>(size) / static_cast<double>(search.from));
-  const double error = std::hypot(search.error, load.error());
-  const bool out_of_time = load.window.length >= longest_measurement;
-
-  if (gain > std::max(hoped / 2, (out_of_time ? 1.5 : 3) * error)) {
-    search = {.successes = search.successes + 1};
+  // In logarithms, where errors add.
+  const double gain = std::log(now.throughput / search.throughput);
+  const double hoped = log_ratio(size, search.from);
+  const double error = std::hypot(search.error, now.error);
+  if (gain > std::max(hoped / 2, (now.is_final() ? 2 : 3) * error)) {
+    search.from = 0;
+++search.successes;
+search.failures = 0;
     return std::nullopt;
   }
-  if (!out_of_time && gain > std::min(hoped / 2, hoped - 3 * error)) return std::nullopt;
+  if (!now.is_final() && gain > std::min(hoped / 2, hoped - 3 * error)) return std::nullopt;
 
-  const std::int64_t from = std::exchange(search.from, 0);
+  // The successes before may have been luck, which the measurements since would show.
+const double gained = std::log(std::midpoint(search.throughput, now.throughput) / search.base_throughput);
+const std::int64_t from = gained > log_ratio(search.from, search.base) / 2 ? search.from : search.base;
+search.from = 0;
   search.successes = 0;
-  search.rest_until = now + first_rest * (1 << std::min(search.failures, most_rest_doublings));
+  search.rest_until = time + first_rest * (1 << std::min(search.failures, most_rest_doublings));
   ++search.failures;
   return TunerStep{from, "Going from " + std::to_string(from) + " to " +
                              wording::counted(size, "thread") + " did not raise throughput."};
+}
+
+/// Whether the dependency has clearly got better since the last trial failed.
+bool has_recovered(const Search& search, Samples steady) {
+  const Measurement lately{Load{latest(steady, shortest_measurement, 500)}};
+  const double chance = std::exp(3 * std::hypot(search.error, lately.error));
+  return lately.throughput > (1 + least_growth) * chance * search.throughput;
 }
 
 }  // namespace
 
 std::optional<TunerStep> advance(Search& search, Samples steady, std::int64_t size,
                                  std::int64_t most) {
-  const Load load{latest(steady, longest_measurement)};
-  const TimePoint now = steady.back().time;
-  if (load.window.length < shortest_measurement) return std::nullopt;
-  return search.from == 0 ? begin_trial(search, load, now, size, most)
-                          : judge_trial(search, load, now, size);
+  if (steady.size() < 2) return std::nullopt;
+  const TimePoint time = steady.back().time;
+  const Measurement now{Load{latest(latest(steady, longest_measurement), 5s, std::max<std::int64_t>(4 * size, 1000))}};
+  if (!now.is_usable()) return std::nullopt;
+  if (search.from != 0) return judge_trial(search, now, time, size);
+  if (time < search.rest_until && !has_recovered(search, steady)) return std::nullopt;
+  return begin_trial(search, now, size, most);
 }
 
 }  // namespace dynpool::tuning

@@ -21,30 +21,34 @@ namespace {
 using namespace std::chrono_literals;
 
 /// While a queue is worked off, the pool may have this many threads for each that the load needs.
-constexpr double catch_up_factor = 1.35;
+constexpr double catch_up_factor = 1.33;
 /// For when the law's answer has not proved enough.
-constexpr double nudge_factor = 1.15;
+constexpr double nudge_factor = 1.1;
+/// In seconds, of which this share of the time that passes is forgiven.
+constexpr double lateness_to_nudge = 1.2;
+constexpr double tolerated_lateness = 0.02;
 /// The pool shrinks only when this share of it would have done, for the whole of a delay.
 constexpr double shrink_below = 0.92;
 constexpr Duration shrink_delay = 10s;
 constexpr int most_regrets = 5;
 /// How long the pool must keep up before growth counts as proven.
 constexpr Duration proving_time = 5s;
+constexpr Duration ceiling_time = 30s;
 /// Until tasks have ended, they count as slow for this long, and then as hung.
 constexpr Duration longest_first_run = 10s;
 
 /// The highest rate of arrivals that any recent stretch shows beyond chance. It follows a rise at
 /// once, without taking every cluster of arrivals for one.
-double arrival_rate(Samples samples) {
+double arrival_rate(Samples samples, Duration shortest) {
   double surest = -HUGE_VAL;
   double rate = 0;
-  for (Duration length = 400ms; length < 30s; length *= 2) {
+  for (Duration length = std::clamp<Duration>(shortest, 400ms, 25s); length < 30s; length *= 2) {
     const Samples stretch = latest(samples, length);
     const double seconds = to_seconds(stretch.back().time - stretch.front().time);
     const auto arrivals = static_cast<double>(stretch.back().submitted - stretch.front().submitted);
     if (const double sure = (arrivals - 3 * std::sqrt(arrivals)) / seconds; sure > surest) {
       surest = sure;
-      rate = arrivals / seconds;
+      rate = (arrivals - std::sqrt(arrivals)) / seconds;
     }
   }
   return rate;
@@ -63,7 +67,7 @@ class Round {
         fresh_{std::array{*state.last_sample, now_}},
         recent_{latest(samples, 2s)},
         cpu_saturated_{recent_.saturates_cpus(cpus)},
-        most_{std::min(recent_.most_useful_threads(cpus) + now_.long_running, bounds_.max_threads)},
+        most_{std::min(Load{latest(samples, 2s, 10)}.most_useful_threads(cpus) + now_.long_running, bounds_.max_threads)},
         late_{is_late(layers.effective)},
         slow_{is_slower_than(state.usual, samples)} {}
 
@@ -73,8 +77,9 @@ class Round {
     if (step) step->threads = bounded(step->threads);
     if (!step || (step->threads == size_ && !elastic_)) return std::nullopt;
     state_.steady_since = now_.time;
-    restart_shrink_delay();
-    return step;
+state_.lateness = 0;
+restart_shrink_delay();
+return step;
   }
 
  private:
@@ -88,8 +93,13 @@ class Round {
   void observe() {
     if (now_.active > size_) state_.steady_since = now_.time;
     if (late_) state_.last_late = now_.time;
+state_.lateness = std::max(state_.lateness - tolerated_lateness * fresh_.seconds, 0.0);
+if (state_.ceiling > 0 && now_.time >= state_.ceiling_until && !slow_) {
+state_.ceiling += state_.ceiling / 2 + 1;
+state_.ceiling_until = after(now_.time, proving_time + as_duration(3 * run_time(state_.usual)));
+}
     const double spread = Load{latest(samples_, 30s, 1000)}.spread();
-    if (!is_known(state_.usual) || (!late_ && !slow_)) {
+    if (!is_known(state_.usual) || (!slow_ && (!late_ || !is_sure(state_.usual)))) {
       state_.usual = learn(state_.usual, fresh_, spread);
     }
     const Samples well = since(samples_, std::max(state_.last_late, settled_at()));
@@ -97,7 +107,8 @@ class Round {
     // Tasks that are slower, but with which a fixed size keeps up, are the new norm.
     if (state_.search && slow_) state_.usual = learn({}, Load{well}, spread);
     state_.search.reset();
-    state_.grown_from = 0;
+state_.grown_from = 0;
+state_.ceiling = 0;
   }
 
   std::optional<TunerStep> choose() {
@@ -112,20 +123,23 @@ class Round {
     }
     if (cpu_saturated_ && late_) return relieve_cpus();
     if (!is_known(state_.usual)) return late_ ? explore() : shrink(whole(recent_.busy) * 2);
-    if (late_ && (slow_ || state_.search)) return feel_forward();
-    if (state_.search) return std::nullopt;
+    const bool on_trial = state_.search && state_.search->from != 0;
+if (late_ && (slow_ || on_trial)) return feel_forward();
+if (on_trial) return std::nullopt;
+if (state_.search && state_.search->failures == 0 && !slow_) state_.search.reset();
     const std::int64_t wanted = wanted_threads();
     if (wanted <= size_) return late_ ? nudge() : shrink(wanted);
     restart_shrink_delay();
     if (slow_ || cpu_saturated_) return std::nullopt;
     // No more than can be busy by the next decision: slow tasks fill a pool gradually.
-    const std::int64_t usable = now_.active + now_.queued + whole(rate_ * fresh_.seconds);
-    return grow(late_ ? std::min(wanted, std::max(usable, size_)) : wanted, load_in_words());
+    const double coming = rate_ * fresh_.seconds;
+const std::int64_t usable = now_.active + now_.queued + whole(coming + 2 * std::sqrt(coming));
+    return grow(std::min(wanted, usable), load_in_words());
   }
 
   std::optional<TunerStep> relieve_cpus() {
     restart_shrink_delay();
-    if (state_.search) state_.search = Search{};
+    
     if (static_cast<double>(most_) >= shrink_below * static_cast<double>(size_))
       return std::nullopt;
     return TunerStep{most_, "The CPUs are saturated, and further threads only wait for them."};
@@ -141,7 +155,10 @@ class Round {
 
   std::optional<TunerStep> feel_forward() {
     restart_shrink_delay();
-    if (!state_.search) state_.search = Search{};
+    if (!state_.search) {
+state_.search = Search{};
+state_.steady_since = now_.time;
+}
     const Samples steady = since(samples_, settled_at());
     if (state_.grown_from == 0) return advance(*state_.search, steady, size_, most_);
     if (steady.size() < 2) return std::nullopt;
@@ -149,7 +166,11 @@ class Round {
     const std::int64_t from = std::exchange(state_.grown_from, 0);
     const Load load{steady};
     const std::int64_t earned = whole(1.1 * load.throughput * run_time(state_.usual));
-    return TunerStep{std::min(std::max(earned + now_.long_running, from), size_),
+    const std::int64_t threads = std::min(std::max(earned + now_.long_running, from), size_);
+// The dependency's limit lies somewhere between the two sizes.
+state_.ceiling = whole(std::floor(std::sqrt(static_cast<double>(threads * size_))));
+state_.ceiling_until = now_.time + ceiling_time;
+return TunerStep{threads,
                      "Growth made tasks slower, " + wording::roughly(as_duration(load.run_time())) +
                          " in place of " + wording::roughly(as_duration(run_time(state_.usual))) +
                          ": taking back what did not raise throughput."};
@@ -158,17 +179,16 @@ class Round {
   /// The law says that the size will do, yet tasks are late: bursts, or a run time that is off.
   std::optional<TunerStep> nudge() {
     restart_shrink_delay();
-    const Load steady{latest(since(samples_, settled_at()), 2s)};
-    const double drain_rate = steady.throughput - steady.arrival_rate;
-    const bool catching_up = drain_rate > 0.1 * steady.throughput;
-    if (steady.window.length < 1s || catching_up) return std::nullopt;
+    const bool catching_up = fresh_.arrival_rate < 0.95 * fresh_.throughput;
+if (!catching_up) state_.lateness += fresh_.seconds;
+if (state_.lateness < lateness_to_nudge) return std::nullopt;
     return grow(whole(nudge_factor * static_cast<double>(size_)),
                 "Tasks wait for longer than " + format_duration(bounds_.target_wait) + ".");
   }
 
   std::optional<TunerStep> grow(std::int64_t threads, std::string reason) {
-    threads = std::min(threads, most_);
-    if (threads <= size_) return std::nullopt;
+    threads = std::min({threads, most_, state_.ceiling > 0 ? state_.ceiling : most_});
+if (threads <= size_) return std::nullopt;
     if (state_.grown_from == 0) state_.grown_from = size_;
     if (const auto shrunk = std::exchange(state_.last_shrink, std::nullopt);
         late_ && shrunk && now_.time - *shrunk < 6 * delay()) {
@@ -240,11 +260,13 @@ class Round {
   /// Since the last decision.
   Load fresh_;
   Load recent_;
-  double rate_ = arrival_rate(samples_);
+  
   bool cpu_saturated_;
   std::int64_t most_;
   bool late_;
   bool slow_;
+/// While tasks are not late there is time to average over several run times, as the pool does.
+double rate_ = arrival_rate(samples_, late_ ? 0s : as_duration(4 * run_time(state_.usual)));
 };
 
 }  // namespace

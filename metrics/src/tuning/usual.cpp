@@ -9,21 +9,18 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr double tasks_to_know = 20;
+constexpr double tasks_to_be_sure = 500;
 /// The average spans at least this many tasks and this many seconds.
 constexpr double remembered_tasks = 2000;
 constexpr double remembered_seconds = 30;
 constexpr double tolerated_slowdown = 1.25;
 
-bool falls_short(const Usual& usual, Samples samples, Duration length) {
-  const Load load{latest(samples, length)};
-  // Threads that were added less than a run time ago cannot have finished anything yet.
-  const Samples lead = latest(samples, load.window.length + as_duration(run_time(usual)));
-  double working = load.busy - load.awaiting_cpu;
-  for (std::size_t i = 1; i < lead.size(); ++i) {
-    const Load interval{lead.subspan(i - 1, 2)};
-    working = std::min(working, interval.busy - interval.awaiting_cpu);
-  }
-  const double expected = working * load.seconds / run_time(usual);
+bool falls_short(const Usual& usual, Samples samples) {
+  const Load load{samples};
+  const double longer_estimate = std::max(usual.busy_seconds, usual.run_seconds) / usual.tasks;
+  // Each thread may be just short of finishing one more.
+  const double expected =
+      (load.busy - load.awaiting_cpu) * load.seconds / longer_estimate - samples.back().active;
   if (expected <= 0) return false;
   const double error = usual.spread * std::sqrt(1 / expected + 1 / usual.tasks);
   return load.tasks + 1 < expected / tolerated_slowdown * std::exp(-2.5 * error);
@@ -32,6 +29,8 @@ bool falls_short(const Usual& usual, Samples samples, Duration length) {
 }  // namespace
 
 bool is_known(const Usual& usual) { return usual.tasks >= tasks_to_know && run_time(usual) > 0; }
+
+bool is_sure(const Usual& usual) { return usual.tasks >= tasks_to_be_sure; }
 
 double run_time(const Usual& usual) {
   // Busy time runs ahead of the tasks that end, and a single long task inflates the sum of runs.
@@ -51,8 +50,9 @@ Usual learn(Usual usual, const Load& load, double spread) {
 
 bool is_slower_than(const Usual& usual, Samples samples) {
   // A collapse shows at once; a slight slowdown, or one of few tasks, takes longer.
-  return is_known(usual) && (falls_short(usual, samples, 400ms) ||
-                             falls_short(usual, samples, 3s) || falls_short(usual, samples, 15s));
+  const Duration brief = std::max<Duration>(400ms, as_duration(3 * run_time(usual)));
+  return is_known(usual) && (falls_short(usual, latest(samples, brief)) ||
+                             falls_short(usual, latest(samples, 6 * brief)));
 }
 
 }  // namespace dynpool::tuning

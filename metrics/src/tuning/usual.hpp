@@ -10,8 +10,9 @@ namespace dynpool::tuning {
 
 using Usual = TunerState::Usual;
 
-/// Whether enough tasks have been seen to tell a slowdown from chance.
+/// Whether enough tasks have been seen for a first estimate, and for a good one.
 bool is_known(const Usual& usual);
+bool is_sure(const Usual& usual);
 
 double run_time(const Usual& usual);
 
