@@ -81,6 +81,7 @@ class Simulation {
   bool fires(Alert alert) const { return alerts_.status(alert).state == AlertState::firing; }
   const Settings& settings() const { return layers_.effective; }
   const World& world() const { return world_; }
+  const History& history() const { return history_; }
   const Moment& now() const { return moments_.back(); }
   /// Those from `time` on.
   std::span<const Moment> since(double time) const;

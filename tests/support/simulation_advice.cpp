@@ -130,7 +130,8 @@ Plan unknown(Dice& dice, const Scope& scope) {
 
 /// TaskStuck aside, which the longest of heavy-tailed tasks raise in a pool of any size.
 bool any_alert(const Simulation& pool) {
-  return std::ranges::any_of(all_alerts, [&](Alert alert) { return alert != Alert::task_stuck && pool.fires(alert); });
+  return std::ranges::any_of(
+      all_alerts, [&](Alert alert) { return alert != Alert::task_stuck && pool.fires(alert); });
 }
 
 }  // namespace

@@ -26,9 +26,9 @@ struct TunerState {
     double throughput = 0;
     double error = 0;
     /// The same of the first in a row of trials.
-std::int64_t base = 0;
-double base_throughput = 0;
-/// In a row: successes lengthen the next step, and failures the rest before it.
+    std::int64_t base = 0;
+    double base_throughput = 0;
+    /// In a row: successes lengthen the next step, and failures the rest before it.
     int successes = 0;
     int failures = 0;
     TimePoint rest_until{};
@@ -43,11 +43,11 @@ double base_throughput = 0;
   /// The size before growth that has yet to prove itself, or zero.
   std::int64_t grown_from = 0;
   /// After growth was taken back: the size to stay under, and when to raise it.
-std::int64_t ceiling = 0;
-TimePoint ceiling_until{};
-std::optional<Search> search{};
-/// Recent seconds in which tasks were late at a size that should have done.
-double lateness = 0;
+  std::int64_t ceiling = 0;
+  TimePoint ceiling_until{};
+  std::optional<Search> search{};
+  /// Recent seconds in which tasks were late at a size that should have done.
+  double lateness = 0;
 
   /// Since when fewer threads would have done, and the most of those that were wanted.
   TimePoint spare_since{};

@@ -157,7 +157,9 @@ class Case {
   }
 
   /// Chance peaks are relatively higher in a small pool.
-std::int64_t with_reserve(std::int64_t threads) const { return useful(std::max(2 * threads, threads + 16)); }
+  std::int64_t with_reserve(std::int64_t threads) const {
+    return useful(std::max(2 * threads, threads + 16));
+  }
 
   std::int64_t useful(std::int64_t threads) const {
     return std::min({threads, tasks_.most_useful_threads(cpus_) + now_.long_running,

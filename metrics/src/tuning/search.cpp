@@ -39,11 +39,11 @@ struct Measurement {
   double error;
   Duration rounds;
   Duration length;
-bool stalled;
+  bool stalled;
 };
 
 double log_ratio(std::int64_t size, std::int64_t earlier) {
-return std::log(static_cast<double>(size) / static_cast<double>(earlier));
+  return std::log(static_cast<double>(size) / static_cast<double>(earlier));
 }
 
 std::optional<TunerStep> begin_trial(Search& search, const Measurement& now, std::int64_t size,
@@ -52,13 +52,18 @@ std::optional<TunerStep> begin_trial(Search& search, const Measurement& now, std
   // The step must be large enough for its effect to stand out from chance. Beside a standstill
   // any effect does, and the added threads may well hang too.
   const double growth = std::max(least_growth * (1 + search.successes), 4 * now.error);
-  const std::int64_t added = now.stalled ? 0 : whole(std::min(growth, 1.0) * static_cast<double>(size));
+  const std::int64_t added =
+      now.stalled ? 0 : whole(std::min(growth, 1.0) * static_cast<double>(size));
+  // Each repeat of a failed trial is another chance for luck, so the bar does not drop at once.
+  const bool repeated = search.failures > 0 && search.base == size;
+  search.throughput =
+      repeated ? std::max(now.throughput, std::midpoint(now.throughput, search.throughput))
+               : now.throughput;
   if (search.successes == 0) {
-search.base = size;
-search.base_throughput = now.throughput;
-}
-search.from = size;
-  search.throughput = now.throughput;
+    search.base = size;
+    search.base_throughput = search.throughput;
+  }
+  search.from = size;
   search.error = now.error;
   return TunerStep{std::min(size + std::max(added, fewest_added), most),
                    "Tasks are late and take longer than usual: trying whether more threads raise "
@@ -73,18 +78,21 @@ std::optional<TunerStep> judge_trial(Search& search, const Measurement& now, Tim
   const double error = std::hypot(search.error, now.error);
   if (gain > std::max(hoped / 2, (now.is_final() ? 2 : 3) * error)) {
     search.from = 0;
-++search.successes;
-search.failures = 0;
+    ++search.successes;
+    search.failures = 0;
     return std::nullopt;
   }
   if (!now.is_final() && gain > std::min(hoped / 2, hoped - 3 * error)) return std::nullopt;
 
   // The successes before may have been luck, which the measurements since would show.
-const double gained = std::log(std::midpoint(search.throughput, now.throughput) / search.base_throughput);
-const std::int64_t from = gained > log_ratio(search.from, search.base) / 2 ? search.from : search.base;
-search.from = 0;
+  const double gained =
+      std::log(std::midpoint(search.throughput, now.throughput) / search.base_throughput);
+  const std::int64_t from =
+      gained > log_ratio(search.from, search.base) / 2 ? search.from : search.base;
+  search.from = 0;
   search.successes = 0;
-  search.rest_until = time + first_rest * (1 << std::min(search.failures, most_rest_doublings));
+  const Duration rest = first_rest * (1 << std::min(search.failures, most_rest_doublings));
+  search.rest_until = time + std::max(rest, 3 * now.length);
   ++search.failures;
   return TunerStep{from, "Going from " + std::to_string(from) + " to " +
                              wording::counted(size, "thread") + " did not raise throughput."};
@@ -103,7 +111,8 @@ std::optional<TunerStep> advance(Search& search, Samples steady, std::int64_t si
                                  std::int64_t most) {
   if (steady.size() < 2) return std::nullopt;
   const TimePoint time = steady.back().time;
-  const Measurement now{Load{latest(latest(steady, longest_measurement), 5s, std::max<std::int64_t>(4 * size, 1000))}};
+  const Measurement now{Load{
+      latest(latest(steady, longest_measurement), 5s, std::max<std::int64_t>(4 * size, 1000))}};
   if (!now.is_usable()) return std::nullopt;
   if (search.from != 0) return judge_trial(search, now, time, size);
   if (time < search.rest_until && !has_recovered(search, steady)) return std::nullopt;

@@ -104,7 +104,7 @@ std::optional<Trouble> find_trouble(Samples samples, const Settings& settings) {
     // It began somewhere within its first interval, and may have grown since. Both dilute rates.
 
     const Samples period = latest(newest.size() > 3 ? newest.subspan(1) : newest, 5s, 500);
-return Trouble{period, period, backlog(newest)};
+    return Trouble{period, period, backlog(newest)};
   }
   const Samples worst = std::ranges::max(spells, {}, backlog);
   return Trouble{samples, worst, backlog(worst)};

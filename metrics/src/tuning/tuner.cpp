@@ -27,6 +27,8 @@ constexpr double nudge_factor = 1.1;
 /// In seconds, of which this share of the time that passes is forgiven.
 constexpr double lateness_to_nudge = 1.2;
 constexpr double tolerated_lateness = 0.02;
+/// The least time between steps up, while no task is late.
+constexpr Duration growth_delay = 2s;
 /// The pool shrinks only when this share of it would have done, for the whole of a delay.
 constexpr double shrink_below = 0.92;
 constexpr Duration shrink_delay = 10s;
@@ -67,7 +69,8 @@ class Round {
         fresh_{std::array{*state.last_sample, now_}},
         recent_{latest(samples, 2s)},
         cpu_saturated_{recent_.saturates_cpus(cpus)},
-        most_{std::min(Load{latest(samples, 2s, 10)}.most_useful_threads(cpus) + now_.long_running, bounds_.max_threads)},
+        most_{std::min(Load{latest(samples, 2s, 10)}.most_useful_threads(cpus) + now_.long_running,
+                       bounds_.max_threads)},
         late_{is_late(layers.effective)},
         slow_{is_slower_than(state.usual, samples)} {}
 
@@ -77,9 +80,9 @@ class Round {
     if (step) step->threads = bounded(step->threads);
     if (!step || (step->threads == size_ && !elastic_)) return std::nullopt;
     state_.steady_since = now_.time;
-state_.lateness = 0;
-restart_shrink_delay();
-return step;
+    state_.lateness = 0;
+    restart_shrink_delay();
+    return step;
   }
 
  private:
@@ -93,11 +96,12 @@ return step;
   void observe() {
     if (now_.active > size_) state_.steady_since = now_.time;
     if (late_) state_.last_late = now_.time;
-state_.lateness = std::max(state_.lateness - tolerated_lateness * fresh_.seconds, 0.0);
-if (state_.ceiling > 0 && now_.time >= state_.ceiling_until && !slow_) {
-state_.ceiling += state_.ceiling / 2 + 1;
-state_.ceiling_until = after(now_.time, proving_time + as_duration(3 * run_time(state_.usual)));
-}
+    state_.lateness = std::max(state_.lateness - tolerated_lateness * fresh_.seconds, 0.0);
+    if (state_.ceiling > 0 && now_.time >= state_.ceiling_until && !slow_) {
+      state_.ceiling += state_.ceiling / 2 + 1;
+      state_.ceiling_until =
+          after(now_.time, proving_time + as_duration(3 * run_time(state_.usual)));
+    }
     const double spread = Load{latest(samples_, 30s, 1000)}.spread();
     if (!is_known(state_.usual) || (!slow_ && (!late_ || !is_sure(state_.usual)))) {
       state_.usual = learn(state_.usual, fresh_, spread);
@@ -107,8 +111,8 @@ state_.ceiling_until = after(now_.time, proving_time + as_duration(3 * run_time(
     // Tasks that are slower, but with which a fixed size keeps up, are the new norm.
     if (state_.search && slow_) state_.usual = learn({}, Load{well}, spread);
     state_.search.reset();
-state_.grown_from = 0;
-state_.ceiling = 0;
+    state_.grown_from = 0;
+    state_.ceiling = 0;
   }
 
   std::optional<TunerStep> choose() {
@@ -124,22 +128,23 @@ state_.ceiling = 0;
     if (cpu_saturated_ && late_) return relieve_cpus();
     if (!is_known(state_.usual)) return late_ ? explore() : shrink(whole(recent_.busy) * 2);
     const bool on_trial = state_.search && state_.search->from != 0;
-if (late_ && (slow_ || on_trial)) return feel_forward();
-if (on_trial) return std::nullopt;
-if (state_.search && state_.search->failures == 0 && !slow_) state_.search.reset();
+    if (late_ && (slow_ || on_trial)) return feel_forward();
+    if (on_trial) return std::nullopt;
+    if (state_.search && state_.search->failures == 0 && !slow_) state_.search.reset();
     const std::int64_t wanted = wanted_threads();
     if (wanted <= size_) return late_ ? nudge() : shrink(wanted);
     restart_shrink_delay();
     if (slow_ || cpu_saturated_) return std::nullopt;
+    if (!late_ && now_.time - state_.steady_since < growth_delay) return std::nullopt;
     // No more than can be busy by the next decision: slow tasks fill a pool gradually.
     const double coming = rate_ * fresh_.seconds;
-const std::int64_t usable = now_.active + now_.queued + whole(coming + 2 * std::sqrt(coming));
+    const std::int64_t usable = now_.active + now_.queued + whole(coming + 2 * std::sqrt(coming));
     return grow(std::min(wanted, usable), load_in_words());
   }
 
   std::optional<TunerStep> relieve_cpus() {
     restart_shrink_delay();
-    
+
     if (static_cast<double>(most_) >= shrink_below * static_cast<double>(size_))
       return std::nullopt;
     return TunerStep{most_, "The CPUs are saturated, and further threads only wait for them."};
@@ -156,9 +161,9 @@ const std::int64_t usable = now_.active + now_.queued + whole(coming + 2 * std::
   std::optional<TunerStep> feel_forward() {
     restart_shrink_delay();
     if (!state_.search) {
-state_.search = Search{};
-state_.steady_since = now_.time;
-}
+      state_.search = Search{};
+      state_.steady_since = now_.time;
+    }
     const Samples steady = since(samples_, settled_at());
     if (state_.grown_from == 0) return advance(*state_.search, steady, size_, most_);
     if (steady.size() < 2) return std::nullopt;
@@ -167,28 +172,28 @@ state_.steady_since = now_.time;
     const Load load{steady};
     const std::int64_t earned = whole(1.1 * load.throughput * run_time(state_.usual));
     const std::int64_t threads = std::min(std::max(earned + now_.long_running, from), size_);
-// The dependency's limit lies somewhere between the two sizes.
-state_.ceiling = whole(std::floor(std::sqrt(static_cast<double>(threads * size_))));
-state_.ceiling_until = now_.time + ceiling_time;
-return TunerStep{threads,
-                     "Growth made tasks slower, " + wording::roughly(as_duration(load.run_time())) +
-                         " in place of " + wording::roughly(as_duration(run_time(state_.usual))) +
-                         ": taking back what did not raise throughput."};
+    // The dependency's limit lies somewhere between the two sizes.
+    state_.ceiling = whole(std::floor(std::sqrt(static_cast<double>(threads * size_))));
+    state_.ceiling_until = now_.time + ceiling_time;
+    return TunerStep{threads, "Growth made tasks slower, " +
+                                  wording::roughly(as_duration(load.run_time())) + " in place of " +
+                                  wording::roughly(as_duration(run_time(state_.usual))) +
+                                  ": taking back what did not raise throughput."};
   }
 
   /// The law says that the size will do, yet tasks are late: bursts, or a run time that is off.
   std::optional<TunerStep> nudge() {
     restart_shrink_delay();
     const bool catching_up = fresh_.arrival_rate < 0.95 * fresh_.throughput;
-if (!catching_up) state_.lateness += fresh_.seconds;
-if (state_.lateness < lateness_to_nudge) return std::nullopt;
+    if (!catching_up && now_.time > settled_at()) state_.lateness += fresh_.seconds;
+    if (state_.lateness < lateness_to_nudge) return std::nullopt;
     return grow(whole(nudge_factor * static_cast<double>(size_)),
                 "Tasks wait for longer than " + format_duration(bounds_.target_wait) + ".");
   }
 
   std::optional<TunerStep> grow(std::int64_t threads, std::string reason) {
     threads = std::min({threads, most_, state_.ceiling > 0 ? state_.ceiling : most_});
-if (threads <= size_) return std::nullopt;
+    if (threads <= size_) return std::nullopt;
     if (state_.grown_from == 0) state_.grown_from = size_;
     if (const auto shrunk = std::exchange(state_.last_shrink, std::nullopt);
         late_ && shrunk && now_.time - *shrunk < 6 * delay()) {
@@ -260,13 +265,13 @@ if (threads <= size_) return std::nullopt;
   /// Since the last decision.
   Load fresh_;
   Load recent_;
-  
+
   bool cpu_saturated_;
   std::int64_t most_;
   bool late_;
   bool slow_;
-/// While tasks are not late there is time to average over several run times, as the pool does.
-double rate_ = arrival_rate(samples_, late_ ? 0s : as_duration(4 * run_time(state_.usual)));
+  /// While tasks are not late there is time to average over several run times, as the pool does.
+  double rate_ = arrival_rate(samples_, late_ ? 0s : as_duration(4 * run_time(state_.usual)));
 };
 
 }  // namespace
