@@ -169,8 +169,8 @@ Verdict judge(const Observation& before, const Observation& after, double sigmas
   if (both.load_fell() || (both.load_rose() && !both.was_strained())) {
     return cannot_tell("Nothing got worse, but the load went " + both.load() + ".");
   }
-  return keep("Nothing got worse: rejections went " + both.rejections() + ", the mean wait " +
-              both.wait() + " and throughput " + both.throughput() + ".");
+  return keep("Nothing got clearly worse: rejections went " + both.rejections() +
+              ", the mean wait " + both.wait() + " and throughput " + both.throughput() + ".");
 }
 
 }  // namespace dynpool
