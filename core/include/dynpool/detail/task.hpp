@@ -95,8 +95,6 @@ class Task {
     if (ops != nullptr && ops->destroy != nullptr) ops->destroy(payload.body.data());
   }
 
-  /// Whether moving the task runs none of the user's code.
-  bool moves_trivially() const noexcept { return ops_->relocate == nullptr; }
   /// Empties the task and leaves the payload for relocate().
   const TaskOps* leak() noexcept { return std::exchange(ops_, nullptr); }
   /// Makes an empty task the one that was in `from`.

@@ -1,0 +1,53 @@
+#include "engine/alarms.hpp"
+
+namespace dynpool::detail {
+
+bool Alarms::set(Job& job, Ticket::Alarm alarm, TimePoint due) noexcept {
+  if (closed_) return false;
+  try {
+    if (start_thread_) start_thread_();
+    start_thread_ = nullptr;
+    heap_.push(job, due);
+  } catch (const std::exception&) {
+    return false;
+  }
+  job.retain();
+  job.ticket.alarm = alarm;
+  if (due < sleeps_until_) {
+    sleeps_until_ = TimePoint::min();
+    parker_.unpark();
+  }
+  return true;
+}
+
+Ref<Job> Alarms::cancel(Job& job) noexcept {
+  if (std::exchange(job.ticket.alarm, Ticket::Alarm::none) == Ticket::Alarm::none) return {};
+  heap_.remove(job);
+  return Ref<Job>::adopt(&job);
+}
+
+Alarms::Rung Alarms::pop_due(TimePoint time) noexcept {
+  Job* const job = heap_.first();
+  if (job == nullptr || heap_.next_due() > time) return {};
+  const Ticket::Alarm alarm = job->ticket.alarm;
+  return {cancel(*job), alarm};
+}
+
+Alarms::Rung Alarms::wait(Lock& lock) noexcept {
+  while (!closed_) {
+    if (Rung rung = pop_due(time_.now()); rung.job) return rung;
+    const TimePoint due = sleeps_until_ = heap_.next_due();
+    lock.unlock();
+    time_.sleep(parker_, due);
+    lock.lock();
+    sleeps_until_ = TimePoint::min();
+  }
+  return pop_due(TimePoint::max());
+}
+
+void Alarms::close() noexcept {
+  closed_ = true;
+  parker_.unpark();
+}
+
+}  // namespace dynpool::detail

@@ -1,0 +1,180 @@
+#include "engine/offer.hpp"
+
+#include <thread>
+
+#include "engine/worker.hpp"
+
+namespace dynpool::detail {
+
+Offer::~Offer() {
+  if (lock_) {
+    waiter_.reset();
+    if (has_key_ && engine_.release_key(*job_)) engine_.idle_.summon_if_needed();
+    lock_.unlock();
+  }
+  if (evicted_) {
+    victim_claim_.collect();
+    Engine::drop(victim_, Reason::evicted);
+  }
+}
+
+std::optional<Refusal> Offer::run() {
+  for (;;) {
+    if (const auto refusal = refuse_outright()) return refusal;
+    const Load load = engine_.load();
+    applicant_.behind_key = job_ != nullptr && job_->ticket.key && !has_key_ &&
+                            engine_.keys_.is_taken(*job_->ticket.key);
+
+    switch (const Verdict verdict = decide(load, engine_.settings_, applicant_)) {
+      case Verdict::start_thread:
+        if (try_start_thread(load)) return std::nullopt;
+        break;
+      case Verdict::enqueue:
+      case Verdict::hold:
+        if (engine_.threads_ == 0 && Worker::being_started_here()) {
+          return refuse(Reason::no_thread, policy(Reason::no_thread));
+        }
+        if (try_queue(load, verdict)) return std::nullopt;
+        break;
+      case Verdict::refuse:
+        if (const auto refusal = handle_no_room(load)) return refusal;
+    }
+  }
+}
+
+std::optional<Refusal> Offer::refuse_outright() {
+  if (engine_.state_ != PoolState::running)
+    return refuse(Reason::shutdown, policy(Reason::shutdown));
+  if (job_ == nullptr) return std::nullopt;
+  const TimePoint deadline = job_->ticket.deadline;
+  const bool expired = deadline != TimePoint::max() && deadline <= engine_.now();
+  if (!expired && !job_->cancel_requested()) return std::nullopt;
+
+  const Reason reason = expired ? Reason::expired : Reason::cancelled;
+  engine_.tally_.turn_away(Loss::drop(reason));
+  return Refusal{reason, Rejection::discard};
+}
+
+bool Offer::try_start_thread(Load load) {
+  take_key();
+  waiter_.reset();
+  keep_alive_ = engine_.shared_from_this();
+  const Stamp stamp = task_.payload.stamp;
+  if (!engine_.start_worker(lock_, &task_)) {
+    applicant_.start_failed = true;
+    return false;
+  }
+  has_key_ = false;
+  ++load.threads;
+  ++load.running;
+  engine_.allowance_.renew(load, engine_.settings_, stamp);
+  engine_.allowance_.revoke();  // that load is old by now, and good only for the peaks
+  engine_.meter_fullness(engine_.load(), engine_.time_.stamp());
+  return true;
+}
+
+bool Offer::try_queue(Load load, Verdict verdict) {
+  if (engine_.threads_ == 0) {
+    // The only thread is still being started. If that fails, the task must not be in the queue.
+    const Unlocked unlocked{lock_};
+    std::this_thread::sleep_for(std::chrono::microseconds{20});
+    return false;
+  }
+  Lane& lane = engine_.queue_.prepare(engine_.level_of(task_.payload.tag));
+  take_key();
+  ++(verdict == Verdict::hold ? load.held : load.ready);
+  note_accepted(load);
+  if (verdict == Verdict::enqueue) {
+    engine_.enqueue(lock_, lane, task_);
+  } else {
+    job_->ticket.level = static_cast<std::int8_t>(lane.priority());
+    job_->ticket.stamp = task_.payload.stamp;
+    engine_.keys_.hold(*task_.take_job().leak());
+  }
+  return true;
+}
+
+void Offer::note_accepted(const Load& load) {
+  waiter_.reset();
+  has_key_ = false;
+  const Settings& settings = engine_.settings_;
+  engine_.allowance_.renew(load, settings, task_.payload.stamp);
+  engine_.meter_fullness(load, task_.payload.stamp);
+
+  // Should an alarm fail, the task still expires when a worker reaches it.
+  if (job_ != nullptr && job_->ticket.deadline != TimePoint::max()) {
+    engine_.chores_.set(*job_, Ticket::Alarm::expire, job_->ticket.deadline);
+  }
+  if (settings.queue_timeout > Duration::zero() &&
+      engine_.sweeper_->ticket.alarm == Ticket::Alarm::none) {
+    engine_.arm_sweep(after(engine_.time_.time_of(task_.payload.stamp), settings.queue_timeout));
+  }
+}
+
+std::optional<Refusal> Offer::handle_no_room(const Load& load) {
+  engine_.meter_fullness(load, task_.payload.stamp);
+  // As long as the pool has a thread, waiting or evicting can still make room.
+  const Reason obstacle = load.threads > 0 ? Reason::saturated : Reason::no_thread;
+  const Reason reason = applicant_.start_failed ? Reason::no_thread : obstacle;
+  switch (const Rejection chosen = policy(obstacle)) {
+    case Rejection::block:
+      if (wait_for_room(load)) return std::nullopt;
+      return refuse(reason, Rejection::abort);
+    case Rejection::discard_oldest:
+      if (evict(load)) return std::nullopt;
+      return refuse(reason, Rejection::discard);
+    case Rejection::caller_runs:
+      take_key();
+      return refuse(Reason::caller_runs, chosen);
+    default:
+      return refuse(reason, chosen);
+  }
+}
+
+bool Offer::wait_for_room(const Load& load) {
+  const TimePoint now = engine_.now();
+  if (!waits_until_) waits_until_ = after(now, engine_.settings_.block_timeout);
+  if (now >= *waits_until_) return false;
+  if (!waiter_) waiter_.emplace(engine_.waiting_room_);
+
+  if (Room{load, engine_.settings_}.total() > 0) waiter_->wake_next();
+  const TimePoint deadline = job_ != nullptr ? job_->ticket.deadline : TimePoint::max();
+  waiter_->wait(lock_, load.finished, engine_.settings_.queue_capacity,
+                std::min(*waits_until_, deadline));
+  task_.payload.stamp = engine_.time_.stamp();
+  return true;
+}
+
+bool Offer::evict(const Load& load) {
+  const Room room{load, engine_.settings_};
+  if (evicted_ || room.slots < 0) return false;  // one eviction would not make room
+  const int level = engine_.level_of(task_.payload.tag);
+  engine_.queue_.prepare(level);  // so that nothing is evicted in vain
+
+  if (room.backlog > 0) {
+    evicted_ = engine_.queue_.pop_least_urgent(level, room.free_workers, victim_claim_);
+  } else if (Job* const held = engine_.keys_.oldest_held()) {
+    evicted_ = held->ticket.level <= level && engine_.extract(*held, victim_claim_);
+  }
+  if (evicted_) engine_.write_off(victim_claim_.job(), Loss::rejection(Reason::evicted));
+  // With no victim, the workers may just have emptied the queue.
+  return evicted_ || engine_.load().ready < load.ready;
+}
+
+Rejection Offer::policy(Reason reason) const {
+  if (when_full_ == WhenFull::give_up) return Rejection::discard;
+  return policy_for(engine_.settings_.rejection, reason, applicant_, submitter_);
+}
+
+Refusal Offer::refuse(Reason reason, Rejection policy) {
+  engine_.tally_.turn_away(Loss::rejection(reason));
+  return {reason, policy, policy == Rejection::caller_runs && std::exchange(has_key_, false)};
+}
+
+void Offer::take_key() {
+  if (job_ == nullptr || !job_->ticket.key || has_key_ || applicant_.behind_key) return;
+  engine_.keys_.take(*job_->ticket.key);
+  has_key_ = true;
+}
+
+}  // namespace dynpool::detail

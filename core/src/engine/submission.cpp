@@ -1,0 +1,125 @@
+#include <stdexcept>
+
+#include "dynpool/rejected_task.hpp"
+#include "engine/offer.hpp"
+#include "futures/cascade.hpp"
+
+namespace dynpool::detail {
+namespace {
+
+/// A posted task that has a key, a deadline or a context. It has no future.
+class PostedJob final : public Job {
+ public:
+  PostedJob(const Engine& owner, Task& task)
+      : Job{nullptr}, owner_{owner}, task_{std::move(task)} {}
+
+ private:
+  void invoke() override { task_.invoke(); }
+  void discard() noexcept override {
+    task_.reset();
+    forget_context();
+  }
+  void conclude(Ref<Job> /*self*/) noexcept override { report_unseen(&owner_); }
+
+  const Engine& owner_;
+  Task task_;
+};
+
+bool fits_allowance(Job* job) {
+  return job == nullptr ||
+         (!job->ticket.key && job->ticket.deadline == TimePoint::max() && !job->cancel_requested());
+}
+
+}  // namespace
+
+bool offer(Engine& engine, Task&& task, const TaskOptions* options, WhenFull when_full) {
+  return engine.offer(task, options, when_full);
+}
+
+bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
+  if (inherited()) [[unlikely]] {
+    if (when_full != WhenFull::give_up) throw Rejected{name_, Reason::shutdown};
+    drop(task, Reason::shutdown);
+    return false;
+  }
+  const bool needs_job = Bindings::current() != nullptr || options_.context.capture ||
+                         (options != nullptr && (options->key || options->deadline));
+  if (needs_job && task.job() == nullptr) task = Task{Ref<PostedJob>::make(*this, task)};
+
+  if (Job* const job = task.job()) {
+    prepare(*job, options != nullptr ? *options : TaskOptions{});
+    task.payload.tag = job->ticket.tag;
+  } else if (options != nullptr) {
+    task.payload.tag = tag_for(*options);
+  }
+  return submit(task, when_full);
+}
+
+bool Engine::submit(Task& task, WhenFull when_full) {
+  task.payload.stamp = time_.stamp();
+  Lock lock{mutex_};
+  if (fits_allowance(task.job()) && allowance_.take(task.payload.stamp)) [[likely]] {
+    enqueue(lock, queue_.prepare(level_of(task.payload.tag)), task);
+    return true;
+  }
+
+  const Submitter submitter{
+      .may_block = when_full == WhenFull::apply_policy && this_thread_role.engine != this,
+      .may_run_user_code = !this_thread_role.is_service};
+  const auto refusal = Offer{*this, std::move(lock), task, when_full, submitter}.run();
+  if (!refusal) return true;
+
+  if (refusal->policy == Rejection::custom) {
+    const FreshCascade cascade;
+    options_.on_rejected(RejectedTask{shared_from_this(), std::move(task), refusal->reason},
+                         refusal->reason);
+  } else if (refusal->policy == Rejection::caller_runs) {
+    std::exception_ptr error = (FreshCascade{}, perform(task));
+    if (refusal->has_key) {
+      const std::scoped_lock relock{mutex_};
+      if (release_key(*task.job())) idle_.summon_if_needed();
+      waiting_room_.wake_first();
+    }
+    conclude(task, std::move(error));
+  } else {
+    const bool loud = refusal->policy == Rejection::abort;
+    const bool throws = loud && when_full == WhenFull::apply_policy;
+    drop(task, refusal->reason, loud && !throws);
+    if (throws) throw Rejected{name_, refusal->reason};
+  }
+  return false;
+}
+
+void Engine::enqueue(Lock& lock, Lane& lane, Task& task) noexcept {
+  Job* const job = task.job();
+  if (job != nullptr) job->ticket.level = static_cast<std::int8_t>(lane.priority());
+  Cell& cell = queue_.reserve(lane, job);
+  const TaskOps* const ops = task.leak();
+  const bool moved_by_user_code = ops->relocate != nullptr;
+  if (moved_by_user_code) lock.unlock();
+  Task::relocate(*ops, task.payload, cell.payload);
+  if (moved_by_user_code) lock.lock();
+  cell.ops.store(ops);
+  const Wakeup wakeup = idle_.summon_if_needed();
+  lock.unlock();  // the last use of the engine: the task may destroy its own pool
+}
+
+void Engine::prepare(Job& job, const TaskOptions& options) {
+  job.ticket.tag = tag_for(options);
+  job.ticket.deadline = options.deadline.value_or(TimePoint::max());
+  if (options.key) job.ticket.key = options.key->value();
+  job.bindings = Ref<const Bindings>::share(Bindings::current());
+  if (options_.context.capture) {
+    job.hooked_context = std::make_unique<std::any>(options_.context.capture());
+  }
+}
+
+TaskTag Engine::tag_for(const TaskOptions& options) {
+  if (options.priority < -max_priority || options.priority > max_priority) {
+    throw std::invalid_argument{"dynpool: a priority lies between -100 and 100"};
+  }
+  return {static_cast<std::int8_t>(options.priority), names_.number_of(options.name),
+          options.long_running};
+}
+
+}  // namespace dynpool::detail

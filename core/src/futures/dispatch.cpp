@@ -1,0 +1,75 @@
+#include <stdexcept>
+
+#include "engine/engine.hpp"
+#include "futures/cascade.hpp"
+
+namespace dynpool::detail {
+namespace {
+
+/// For a job that belongs to no pool.
+void run_without_pool(Job& job) {
+  if (job.cancel_requested()) return job.set_dropped(Reason::cancelled);
+  const FreshCascade cascade;
+  const ContextScope scope{job.bindings};
+  job.invoke();
+}
+
+}  // namespace
+
+void Job::notify_listener() noexcept {
+  Cascade& cascade = this_thread_cascade;
+  next_to_notify_ = std::exchange(cascade.pending, this);
+  if (std::exchange(cascade.running, true)) return;
+  while (Job* const source = cascade.pending) {
+    cascade.pending = source->next_to_notify_;
+    Job& listener = *source->listener_;
+    listener.source_settled(std::move(source->listener_), *source);
+  }
+  cascade.running = false;
+}
+
+void prepare(Job& job, const TaskOptions& options) {
+  if (job.engine()) return job.engine()->prepare(job, options);
+  job.bindings = Ref<const Bindings>::share(Bindings::current());
+}
+
+void dispatch(Ref<Job> job) noexcept {
+  // A copy: once the job is queued, it may end and take the last reference to its pool with it.
+  const std::shared_ptr<Engine> engine = job->engine();
+  Task task{std::move(job)};
+  try {
+    if (!engine) {
+      run_without_pool(*task.job());
+    } else if (engine->inherited()) {
+      task.job()->set_dropped(Reason::shutdown, true);
+    } else {
+      engine->submit(task, WhenFull::carry_on);
+    }
+  } catch (...) {
+    if (!task) return Engine::report(engine.get(), {}, std::current_exception());
+    task.job()->set_error(std::current_exception());
+  }
+  if (Job* const left = task.job()) {
+    left->discard();
+    left->conclude(task.take_job());
+  }
+}
+
+void schedule(Job& job, TimePoint time, const TaskOptions& options) {
+  Engine& engine = *job.engine();
+  engine.prepare(job, options);
+  if (const auto refusal = engine.schedule(job, time)) throw Rejected{engine.name(), *refusal};
+}
+
+void set_time_out(Job& job, TimePoint time) noexcept {
+  if (!job.engine()->set_time_out(job, time)) job.time_out(true);
+}
+
+void cancel_time_out(Job& job) noexcept { job.engine()->cancel_time_out(job); }
+
+TimePoint now_for(const Job& job) {
+  if (!job.engine()) throw std::logic_error{"dynpool: a timeout needs a future that has a pool"};
+  return job.engine()->now();
+}
+
+}  // namespace dynpool::detail

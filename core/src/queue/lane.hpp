@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+
+#include "platform/timekeeper.hpp"
+#include "queue/list.hpp"
+#include "queue/segment.hpp"
+
+namespace dynpool::detail {
+
+/// The ready tasks of one priority, oldest first, in a linked list of segments. Its two ends are
+/// guarded by two locks, which belong to its owner; each member names those it needs.
+///
+/// A task never moves within the lane. One that is taken out of turn leaves a mark in its cell,
+/// and a segment of nothing but marks is unlinked, so memory follows the tasks that remain.
+class Lane {
+ public:
+  Lane(int priority, SegmentCache& cache);
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+  ~Lane();
+
+  int priority() const noexcept { return priority_; }
+
+  /// Tail. Makes sure that the next reserve() has a cell. May throw std::bad_alloc.
+  void prepare() {
+    if (tail_index_ == Segment::size) [[unlikely]]
+      grow();
+  }
+  /// Tail. The cell for the next task, which the caller must publish. Notes it in `job`, if any.
+  Cell& reserve(Job* job) noexcept {
+    if (job != nullptr) {
+      job->ticket.place = Ticket::Place::lane;
+      job->ticket.segment = tail_;
+      job->ticket.position = tail_->base + tail_index_;
+    }
+    return tail_->cells[static_cast<std::size_t>(tail_index_++)];
+  }
+
+  /// Head. Adds a job that has waited behind its key. It keeps its age, and needs no memory.
+  void resume(Job& job) noexcept {
+    job.ticket.place = Ticket::Place::resumed;
+    resumed_.append(job);
+  }
+
+  /// Head. When the next task was queued, if there is one.
+  std::optional<Stamp> oldest() noexcept {
+    const Cell* const cell = front();
+    if (resumed_goes_before(cell)) return resumed_.first()->ticket.stamp;
+    return cell != nullptr ? std::optional{cell->payload.stamp} : std::nullopt;
+  }
+
+  /// Head. Takes the next task.
+  bool pop(Claim& claim) noexcept {
+    Cell* const cell = front();
+    if (resumed_goes_before(cell)) [[unlikely]]
+      return remove(*resumed_.first(), claim);
+    if (cell == nullptr) return false;
+    claim.take(cell->ops.load(std::memory_order_relaxed), *cell, *head_, cache_);
+    ++head_index_;
+    return true;
+  }
+
+  /// Both. Takes the task after the next `spared` ones or, if there are no more, the next.
+  bool pop_after(std::int64_t spared, Claim& claim) noexcept;
+  /// Both. Takes a job that was put in this lane, unless it has been popped.
+  bool remove(Job& job, Claim& claim) noexcept;
+
+ private:
+  static constexpr TaskOps removed_mark{};
+
+  /// The first cell that is not marked, if it is published.
+  Cell* front() noexcept {
+    for (;; ++head_index_) {
+      if (head_index_ == Segment::size && !leave_head_segment()) [[unlikely]]
+        return nullptr;
+      Cell& cell = head_->cells[static_cast<std::size_t>(head_index_)];
+      const TaskOps* const ops = cell.ops.load();
+      if (ops != &removed_mark) return ops != nullptr ? &cell : nullptr;
+    }
+  }
+  bool resumed_goes_before(const Cell* cell) const noexcept {
+    return !resumed_.empty() &&
+           (cell == nullptr || resumed_.first()->ticket.stamp <= cell->payload.stamp);
+  }
+
+  void grow();
+  bool leave_head_segment() noexcept;
+  void remove_cell(Segment& segment, Cell& cell, Claim& claim) noexcept;
+  void unlink_if_all_removed(Segment& segment) noexcept;
+
+  const int priority_;
+  SegmentCache& cache_;
+
+  alignas(cache_line) Segment* tail_;
+  int tail_index_ = 0;
+
+  alignas(cache_line) Segment* head_;
+  int head_index_ = 0;
+  List<Job> resumed_;
+};
+
+}  // namespace dynpool::detail

@@ -1,0 +1,56 @@
+#include "queue/ready_queue.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <ranges>
+
+namespace dynpool::detail {
+
+Lane& ReadyQueue::find_or_add(int priority) {
+  const auto place = std::ranges::lower_bound(lanes_, priority, std::greater{}, &Lane::priority);
+  if (place != lanes_.end() && (*place)->priority() == priority) return **place;
+  auto lane = std::make_unique<Lane>(priority, cache_);
+  const std::scoped_lock lock{head_mutex_};
+  return **lanes_.insert(place, std::move(lane));
+}
+
+void ReadyQueue::resume(Job& job) noexcept {
+  Lane& lane = find_or_add(job.ticket.level);
+  ++pushed_;
+  const std::scoped_lock lock{head_mutex_};
+  lane.resume(job);
+}
+
+std::optional<Stamp> ReadyQueue::oldest() noexcept {
+  const std::scoped_lock lock{head_mutex_};
+  std::optional<Stamp> oldest;
+  for (const auto& lane : lanes_) {
+    if (const auto stamp = lane->oldest()) oldest = std::min(*stamp, oldest.value_or(*stamp));
+  }
+  return oldest;
+}
+
+bool ReadyQueue::pop_queued_by(Stamp latest, Claim& claim) noexcept {
+  const std::scoped_lock lock{head_mutex_};
+  for (const auto& lane : lanes_) {
+    const auto stamp = lane->oldest();
+    if (stamp && *stamp <= latest) return lane->pop(claim) && count_pop();
+  }
+  return false;
+}
+
+bool ReadyQueue::pop_least_urgent(int priority, std::int64_t spared, Claim& claim) noexcept {
+  const std::scoped_lock lock{head_mutex_};
+  for (const auto& lane : lanes_ | std::views::reverse) {
+    if (lane->priority() <= priority && lane->pop_after(spared, claim)) return count_pop();
+  }
+  return false;
+}
+
+bool ReadyQueue::remove(Job& job, Claim& claim) noexcept {
+  const std::scoped_lock lock{head_mutex_};
+  const auto lane = std::ranges::find(lanes_, job.ticket.level, &Lane::priority);
+  return lane != lanes_.end() && (*lane)->remove(job, claim) && count_pop();
+}
+
+}  // namespace dynpool::detail

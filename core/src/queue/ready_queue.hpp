@@ -1,0 +1,86 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "queue/lane.hpp"
+#include "queue/progress.hpp"
+
+namespace dynpool::detail {
+
+/// The tasks that any worker may take, in one lane for each priority in use. It knows no bound.
+///
+/// Submitters and workers share neither a lock nor a counter. The head has its own lock, taken in
+/// here. The tail is guarded by the pool's lock, which every member needs unless it says otherwise.
+class ReadyQueue {
+ public:
+  /// The lane of a priority, with a cell ready. May throw std::bad_alloc.
+  Lane& prepare(int priority) {
+    if (last_used_ == nullptr || last_used_->priority() != priority) [[unlikely]] {
+      last_used_ = &find_or_add(priority);
+    }
+    last_used_->prepare();
+    return *last_used_;
+  }
+  Cell& reserve(Lane& lane, Job* job) noexcept {
+    ++pushed_;
+    return lane.reserve(job);
+  }
+  /// Adds a job to the lane of its ticket's level, which has been prepared before.
+  void resume(Job& job) noexcept;
+
+  /// Needs no lock. Makes an empty `task` the most urgent one.
+  bool try_pop(Task& task) noexcept {
+    Claim claim{task};
+    const bool found = pop(claim);
+    claim.collect();
+    return found;
+  }
+  /// Needs no lock. Whether try_pop() would succeed.
+  bool has_ready() noexcept { return oldest().has_value(); }
+  /// Needs no lock. When the oldest task was queued.
+  std::optional<Stamp> oldest() noexcept;
+
+  /// Each takes one task, and returns false if there is no such task.
+  bool pop(Claim& claim) noexcept {
+    const std::scoped_lock lock{head_mutex_};
+    for (const auto& lane : lanes_) {
+      if (lane->pop(claim)) return count_pop();
+    }
+    return false;
+  }
+  bool pop_queued_by(Stamp latest, Claim& claim) noexcept;
+  /// The oldest of the least urgent, if its priority is at most `priority`. The next `spared`
+  /// tasks belong to free workers.
+  bool pop_least_urgent(int priority, std::int64_t spared, Claim& claim) noexcept;
+  bool remove(Job& job, Claim& claim) noexcept;
+
+  /// Totals over the pool's life. Their difference includes cells that are not yet published.
+  std::int64_t pushed() const noexcept { return pushed_; }
+  std::int64_t popped() const noexcept { return popped_.load(std::memory_order_acquire); }
+
+  /// Needs no lock. It is here because it shares a cache line with the head.
+  Progress& progress() noexcept { return progress_; }
+
+ private:
+  Lane& find_or_add(int priority);
+  bool count_pop() noexcept {
+    popped_.store(popped_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    return true;
+  }
+
+  alignas(cache_line) Lane* last_used_ = nullptr;
+  std::int64_t pushed_ = 0;
+
+  alignas(cache_line) Mutex head_mutex_;
+  std::atomic<std::int64_t> popped_{0};
+  Progress progress_;
+
+  alignas(cache_line) SegmentCache cache_;
+  /// Most urgent first. Changed under both locks.
+  alignas(cache_line) std::vector<std::unique_ptr<Lane>> lanes_;
+};
+
+}  // namespace dynpool::detail
