@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "tuning/load.hpp"
+
 namespace dynpool::detail {
 namespace {
 
@@ -121,13 +123,9 @@ double busy_threads(const AlertEvidence& evidence) {
 }
 
 Window failure_window(const History& history) {
-  const auto samples = history.last(longest_failure_window);
-  const Sample& now = samples.back();
-  const auto too_young = std::ranges::partition_point(samples, [&](const Sample& then) {
-    return now.time - then.time >= alert_window &&
-           (now.completed + now.failed) - (then.completed + then.failed) >= enough_finished;
-  });
-  return Window::between(too_young == samples.begin() ? *too_young : too_young[-1], now);
+  const auto samples =
+      tuning::latest(history.last(longest_failure_window), alert_window, enough_finished);
+  return Window::between(samples.front(), samples.back());
 }
 
 }  // namespace dynpool::detail

@@ -28,7 +28,7 @@ TEST(History, StaysWithinItsSizeHoweverLongAndOftenItIsFed) {
   History history;
   for (Duration age{}; age < 1h; age += 330ms) {
     history.add(steady_sample(age));
-    ASSERT_LE(history.samples().size_bytes(), 45 * 1024);
+    ASSERT_LE(history.samples().size_bytes(), 50'000);
     ASSERT_EQ(history.samples().back().time, TimePoint{1h + age});
   }
 }

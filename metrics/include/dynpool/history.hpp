@@ -8,7 +8,7 @@
 
 namespace dynpool {
 
-/// The last 15 minutes of one pool in at most 45 KB: a sample for each second of the last minute,
+/// The last 15 minutes of one pool in at most 50 KB: a sample for each second of the last minute,
 /// and one for each 15 seconds before that. A plain value that reads no clock.
 class History {
  public:

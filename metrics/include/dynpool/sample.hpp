@@ -8,7 +8,7 @@
 
 namespace dynpool {
 
-/// The part of Stats that is worth keeping over time, in a quarter of the space.
+/// The part of Stats that is worth keeping over time.
 struct Sample {
   /// A Histogram whose counts wrap round. Only the difference between two means anything.
   struct Buckets {
@@ -28,6 +28,7 @@ struct Sample {
   std::int32_t max_pool_size = 0;
   std::int32_t long_running = 0;
   std::int32_t blocked_submitters = 0;
+  PoolState state = PoolState::running;
   Duration oldest_queued{};
   Duration oldest_active{};
 
@@ -36,6 +37,7 @@ struct Sample {
   std::int64_t failed = 0;
   std::int64_t rejected = 0;
   std::int64_t dropped = 0;
+  std::int64_t thread_start_failures = 0;
   double busy_seconds = 0;
   double cpu_seconds = 0;
   double queue_full_seconds = 0;
