@@ -15,7 +15,7 @@ endmacro()
 dynpool_find(prometheus-cpp::core prometheus-cpp CONFIG REQUIRED)
 dynpool_find(nlohmann_json::nlohmann_json nlohmann_json REQUIRED)
 dynpool_find(spdlog::spdlog spdlog REQUIRED)
-dynpool_find(OpenSSL::SSL OpenSSL REQUIRED)
+dynpool_find(OpenSSL::SSL OpenSSL 3.0 REQUIRED)
 
 # Upstream's cpp-httplib has a CMake package; Debian's has only a pkg-config file.
 dynpool_find(httplib::httplib httplib CONFIG QUIET)
