@@ -26,6 +26,7 @@ std::string describe(const std::string& pool, const ChangeRecord& record) {
 Notice change_notice(const std::string& pool, const ChangeRecord& record) {
   Notice notice{.kind = Notice::Kind::changed, .name = "SettingsChanged", .pool = pool};
   notice.summary = fmt::format("{}, by {}", list_changes(record), record.actor);
+  if (record.actor == guard_actor) notice.severity = "warning";
   notice.description = record.reason;
   notice.details = {{"actor", record.actor},
                     {"origin", std::string{to_string(record.origin)}},

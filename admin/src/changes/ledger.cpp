@@ -200,6 +200,10 @@ Layers Ledger::commit(const Turn& /*turn*/, const PoolHandle& pool, const Revisi
       stored = true;
     }
     const Layers after = pool.write_layer(revision.write);
+    // Observers do not hear of a write that only raises the version, as new terms do.
+    if (after.version != before.version && after.patches == before.patches) {
+      record(pool, {revision.write, before, after});
+    }
     lock.lock();
     account->expected.reset();
     account->record.standing = revision.standing;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "changes/announce.hpp"
 #include "support/log.hpp"
 
 namespace dynpool::changes {
@@ -150,7 +151,7 @@ void Operations::advance_guard(const Ledger::Turn& turn, const PoolHandle& pool)
   }
   standing.conclude(*verdict);
   log_verdict(pool, guard);
-  Ledger::Revision revision = unattended(standing, "guard", verdict->explanation);
+  Ledger::Revision revision = unattended(standing, guard_actor, verdict->explanation);
   revision.note = fmt::format("reverts version {}", guard.version);
   ledger_->commit(turn, pool, revision);
 }

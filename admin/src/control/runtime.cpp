@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "api/openapi.hpp"
 #include "api/pool_routes.hpp"
 #include "control/environment.hpp"
 #include "control/file_metrics.hpp"
@@ -104,6 +105,7 @@ void Runtime::add_routes(http::Router& router) {
   watcher_.add_routes(router);
   tune::add_advice_route(router, registry_, watcher_);
   dispatcher_.add_routes(router);
+  api::add_openapi_route(router);  // Last, as it describes the others.
 }
 
 std::vector<prometheus::MetricFamily> Runtime::Collect() const {
