@@ -34,7 +34,8 @@ std::vector<Row> chosen_rows(const Request& request) {
   if (rows.empty()) throw std::invalid_argument{"no such row; --list names them"};
   for (Row& row : rows) {
     std::erase_if(row.contenders, [&](const Contender& each) {
-      return !each.name.starts_with("dynpool") && !matches(request.peers, each.name);
+      const bool always = each.name.starts_with("dynpool") || each.name == "ideal";
+      return !always && !matches(request.peers, each.name);
     });
   }
   return rows;

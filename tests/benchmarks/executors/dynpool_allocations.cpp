@@ -54,6 +54,8 @@ void post_and_wait(DynPool& pool) {
   Tally::await_briefly(1);
 }
 
+void post_without_pause(DynPool& pool) { pool.post(CapturingTask<40>{}); }
+
 void submit_and_wait(DynPool& pool) { submit_one(pool).get(); }
 
 }  // namespace
@@ -63,6 +65,8 @@ std::vector<Case> cases() {
            "dynpool",
            [] { return allocations_in(post_and_wait); },
            {at_most(0, "allocations")}},
+          // A queue that deepens has to get its memory from somewhere.
+          {"allocations/flood", "dynpool", [] { return allocations_in(post_without_pause); }},
           {"allocations/submit",
            "dynpool",
            [] { return allocations_in(submit_and_wait); },
