@@ -5,17 +5,17 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 consume=tests/package/consume.sh
 
-# variant NAME COMPILER CMAKE_OPTION...
+# variant NAME PRESET CMAKE_OPTION...
 variant() {
   local folder=build/package/$1
   echo "== $1"
-  CXX=$2 cmake --preset test -B "$folder" "${@:3}" >/dev/null
+  cmake --preset "$2" -B "$folder" "${@:3}" >/dev/null
   cmake --build "$folder" --parallel "$(nproc)"
   ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --label-exclude browser
 }
 
-variant gcc-shared g++ -DBUILD_SHARED_LIBS=ON
-variant clang-static clang++-19
+variant gcc-shared test -DBUILD_SHARED_LIBS=ON
+variant clang-static clang
 
 echo "== the .deb, optimised"
 cmake -B build/package/deb -G Ninja -DBUILD_TESTING=OFF -DDYNPOOL_UNITY_BUILD=ON \
@@ -31,8 +31,8 @@ if [[ -d build/current ]]; then
   export CMAKE_PREFIX_PATH=$PWD/build/current PKG_CONFIG_PATH=$PWD/build/current/lib/pkgconfig
   # conda-forge's libraries need its newer libstdc++.
   export LDFLAGS="-L$PWD/build/current/lib -Wl,-rpath,$PWD/build/current/lib -l:libstdc++.so.6"
-  variant conda-gcc-static g++
-  variant conda-clang-shared clang++-19 -DBUILD_SHARED_LIBS=ON
+  variant conda-gcc-static test
+  variant conda-clang-shared clang -DBUILD_SHARED_LIBS=ON
 else
   echo "== skipped: cpp-httplib and prometheus-cpp from conda-forge"
 fi
