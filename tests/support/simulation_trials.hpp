@@ -1,13 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <string>
 
 #include "support/simulation_loads.hpp"
 
 // One function for each target of advice and the tuner. The benchmark runs them over the whole
 // range of loads, and the tests over a part that is quick to simulate.
 namespace dynpool::simulation {
+
+inline constexpr std::array all_diagnoses{
+    Diagnosis::healthy,         Diagnosis::too_few_threads, Diagnosis::queue_hides_max,
+    Diagnosis::queue_too_short, Diagnosis::cpu_bound,       Diagnosis::slow_dependency,
+    Diagnosis::stuck,           Diagnosis::oversized,       Diagnosis::not_enough_data};
 
 /// A pool whose trouble is known by construction, run up to the moment at which advice is asked.
 Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope = {});

@@ -34,6 +34,16 @@ struct TunerState {
     TimePoint rest_until{};
   };
 
+  /// Threads that the pool could do without.
+  struct Surplus {
+    /// Since when fewer would have done, and the most of those that were wanted.
+    TimePoint since{};
+    std::int64_t most_wanted = 0;
+    std::optional<TimePoint> last_shrink{};
+    /// Recent shrinks that made tasks late.
+    int regrets = 0;
+  };
+
   /// At the last decision.
   std::optional<Sample> last_sample{};
   /// Since when the pool has had its size and no surplus thread.
@@ -48,13 +58,12 @@ struct TunerState {
   std::optional<Search> search{};
   /// Recent seconds in which tasks were late at a size that should have done.
   double lateness = 0;
-
-  /// Since when fewer threads would have done, and the most of those that were wanted.
-  TimePoint spare_since{};
-  std::int64_t most_wanted = 0;
-  std::optional<TimePoint> last_shrink{};
-  /// Recent shrinks that made tasks late. Each doubles the delay before the next.
-  int regrets = 0;
+  Surplus surplus{};
+};
+std::int64_t most_wanted = 0;
+std::optional<TimePoint> last_shrink{};
+/// Recent shrinks that made tasks late. Each doubles the delay before the next.
+int regrets = 0;
 };
 
 /// A new size for a pool.
@@ -68,6 +77,9 @@ struct TunerDecision {
   TunerState state{};
   std::optional<TunerStep> step{};
 };
+
+/// Whether the tuner sets the pool's size: it is on, and no operator has overridden a size.
+bool is_tuned(const Layers& layers);
 
 /// Decides whether a pool with `auto_tune` enabled should change its size. Call it after each new
 /// sample, and write the step to Layer::tuner. `cpus` is what usable_cpus() gives. Pure.

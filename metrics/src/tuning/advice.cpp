@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "dynpool/tuner.hpp"
 #include "tuning/cure.hpp"
 #include "wording.hpp"
 
@@ -112,12 +113,17 @@ Advice judge(const History& history, const Layers& layers, int cpus) {
   const Samples samples = history.samples();
   const Sample& now = samples.back();
   if (auto stall = find_stall(samples, settings)) return *stall;
+  if (now.state != PoolState::running)
+    return {Diagnosis::not_enough_data, "The pool has been shut down."};
 
-  const Samples recent = at_last_sizes(history.last(judged_period));
+  Samples recent = at_last_sizes(history.last(judged_period));
+  // The tuner may step at any time, which must not keep advice from ever being given.
+  if (is_tuned(layers))
+    recent = latest(samples, std::max(now.time - recent.front().time, 3 * shortest_period));
   const bool resized = now.core_pool_size != settings.core_pool_size ||
                        now.max_pool_size != settings.max_pool_size ||
                        now.queue_capacity != settings.queue_capacity;
-  if (resized || now.time - recent.front().time < shortest_period) {
+  if ((resized && !is_tuned(layers)) || now.time - recent.front().time < shortest_period) {
     return {Diagnosis::not_enough_data, "The pool has had its present size for only a moment."};
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynpool/tuner.hpp"
 #include "tuning/dependency.hpp"
 #include "wording.hpp"
 
@@ -73,6 +74,16 @@ class Case {
     // A longer queue would otherwise put off the growth that absorbs part of each burst.
     if (settings_.core_pool_size < settings_.max_pool_size) grow_first(advice.change);
     return advice;
+  }
+
+  std::optional<Advice> refused_threads() const {
+    const std::int64_t failures =
+        now_.thread_start_failures - trouble_.period.front().thread_start_failures;
+    if (failures == 0) return std::nullopt;
+    return Advice{Diagnosis::too_few_threads,
+                  symptom() + " The pool has " + counted(now_.threads, "thread") +
+                      ", and more could not be started. No setting helps: check the process's "
+                      "limits on threads and memory."};
   }
 
   Advice cpu_bound() const {
@@ -183,21 +194,16 @@ class Case {
 
 }  // namespace
 
-bool is_tuned(const Layers& layers) {
-  const SettingsPatch& overrides = layers[Layer::api];
-  return layers.effective.auto_tune.enabled && !overrides.core_pool_size &&
-         !overrides.max_pool_size;
-}
-
 Advice cure(Samples samples, const Trouble& trouble, const Layers& layers, int cpus) {
   const Settings& settings = layers.effective;
   const Case pool{samples, trouble, layers, cpus};
   if (waits_beside_idle_threads(trouble.period, tolerable_wait(settings))) {
     return pool.held_by_keys();
   }
+  if (auto advice = pool.refused_threads()) return *advice;
   if (auto advice = pool.longer_queue()) return *advice;
   if (pool.is_cpu_bound()) return pool.cpu_bound();
-  if (auto advice = blame_dependency(samples, trouble, settings)) return *advice;
+  if (auto advice = blame_dependency(samples, trouble, layers)) return *advice;
   if (pool.max_is_hidden()) return pool.hidden_max();
   return pool.too_few_threads();
 }

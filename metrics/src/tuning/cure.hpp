@@ -5,9 +5,6 @@
 
 namespace dynpool::tuning {
 
-/// Whether the tuner sets the pool's size: it is on, and no operator has overridden a size.
-bool is_tuned(const Layers& layers);
-
 /// Says why a pool is strained, and what to set. `samples` is the whole history.
 Advice cure(Samples samples, const Trouble& trouble, const Layers& layers, int cpus);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "dynpool/tuner.hpp"
 #include "wording.hpp"
 
 namespace dynpool::tuning {
@@ -26,7 +27,7 @@ std::string slowdown(const Load& before, const Load& now) {
 }
 
 /// The best evidence there is: the pool was as strained with fewer threads.
-std::optional<Advice> judge_resize(Samples smaller, const Load& now) {
+std::optional<Advice> judge_resize(Samples smaller, const Load& now, const Layers& layers) {
   const Load before{smaller};
   const double growth = now.busy / before.busy;
   const double rise = now.blocked_time() - before.blocked_time();
@@ -39,7 +40,9 @@ std::optional<Advice> judge_resize(Samples smaller, const Load& now) {
                     std::to_string(std::llround(before.busy)) + " to " +
                     std::to_string(std::llround(now.busy)) +
                     ": something that the tasks wait for is at its limit. "};
-  if (now.throughput * chance < before.throughput) {
+  if (is_tuned(layers)) {
+    advice.explanation += "The tuner will take the growth back.";
+  } else if (now.throughput * chance < before.throughput) {
     advice.explanation += "Throughput fell by " +
                           wording::percent(1 - now.throughput / before.throughput) +
                           ", so go back to the earlier size.";
@@ -63,16 +66,16 @@ Load before_strain(Samples calm) {
 }  // namespace
 
 std::optional<Advice> blame_dependency(Samples samples, const Trouble& trouble,
-                                       const Settings& settings) {
+                                       const Layers& layers) {
   const Load now{trouble.period};
   const auto up_to = [&](const Sample& last) { return Samples{samples.data(), &last + 1}; };
-  const Samples strain = last_strain(up_to(trouble.worst.back()), settings);
+  const Samples strain = last_strain(up_to(trouble.worst.back()), layers.effective);
 
   if (const Samples resized = at_last_sizes(strain); resized.size() + 1 < strain.size()) {
     const Samples smaller = at_last_sizes(strain.first(strain.size() - resized.size()));
     const Load before{smaller};
     if (before.tasks >= fewest_tasks_to_compare && now.busy > notable_growth * before.busy) {
-      return judge_resize(smaller, now);
+      return judge_resize(smaller, now, layers);
     }
   }
 

@@ -109,7 +109,6 @@ bool has_recovered(const Search& search, Samples steady) {
 
 std::optional<TunerStep> advance(Search& search, Samples steady, std::int64_t size,
                                  std::int64_t most) {
-  if (steady.size() < 2) return std::nullopt;
   const TimePoint time = steady.back().time;
   const Measurement now{Load{
       latest(latest(steady, longest_measurement), 5s, std::max<std::int64_t>(4 * size, 1000))}};

@@ -16,8 +16,8 @@ using Search = TunerState::Search;
 /// more threads, from one at its limit, which they would harm. So the search tries a few more
 /// threads, keeps them if throughput rises, and otherwise takes them back and rests.
 ///
-/// `steady` are the samples at the present size, in which the pool did not keep up. `most` is the
-/// largest size that could be of use.
+/// `steady` are two or more samples at the present size, in which the pool did not keep up. `most`
+/// is the largest size that could be of use.
 std::optional<TunerStep> advance(Search& search, Samples steady, std::int64_t size,
                                  std::int64_t most);
 

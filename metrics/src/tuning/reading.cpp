@@ -1,0 +1,85 @@
+#include "tuning/reading.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tuning/trouble.hpp"
+#include "wording.hpp"
+
+namespace dynpool::tuning {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration recent_length = 2s;
+/// While a queue is worked off, the pool may have this many threads for each that the load needs.
+constexpr double catch_up_factor = 1.33;
+
+bool is_late(Samples samples, const Window& fresh, const Settings& settings) {
+  const Sample& now = samples.back();
+  const Duration target = settings.auto_tune.target_wait;
+  const bool suffering = std::max(now.oldest_queued, quantile(fresh.wait, 0.99)) > target ||
+                         lost_tasks(fresh, settings) > 0 || now.blocked_submitters > 0;
+  return suffering && !waits_beside_idle_threads(latest(samples, recent_length), target);
+}
+
+/// The highest rate of arrivals that any recent stretch shows beyond chance. It follows a rise at
+/// once, without taking every cluster of arrivals for one.
+double highest_sure_rate(Samples samples, Duration shortest) {
+  double surest = -HUGE_VAL;
+  double rate = 0;
+  for (Duration length = std::clamp<Duration>(shortest, 400ms, 25s); length < 30s; length *= 2) {
+    const Samples stretch = latest(samples, length);
+    const double seconds = to_seconds(stretch.back().time - stretch.front().time);
+    const auto arrivals = static_cast<double>(stretch.back().submitted - stretch.front().submitted);
+    if (const double sure = (arrivals - 3 * std::sqrt(arrivals)) / seconds; sure > surest) {
+      surest = sure;
+      // The highest of several estimates is a little too high.
+      rate = (arrivals - std::sqrt(arrivals)) / seconds;
+    }
+  }
+  return rate;
+}
+
+}  // namespace
+
+Reading::Reading(Samples history, const Sample& last, const Usual& usual, const Settings& settings,
+                 int cpus)
+    : samples{history},
+      now{history.back()},
+      bounds{settings.auto_tune},
+      size{settings.max_pool_size},
+      usual_run_time{run_time(usual)},
+      fresh{std::array{last, now}},
+      recent{latest(history, recent_length)},
+      tasks{latest(history, recent_length, 10)},
+      late{is_late(history, fresh.window, settings)},
+      slow{is_slower_than(usual, history)},
+      cpus_saturated{recent.saturates_cpus(cpus)},
+      most_threads{
+          std::min(tasks.most_useful_threads(cpus) + now.long_running, bounds.max_threads)},
+      // While no task is late there is time to average over several run times, as the pool does.
+      arrival_rate{highest_sure_rate(history, late ? 0s : as_duration(4 * usual_run_time))} {}
+
+std::int64_t Reading::wanted_threads() const {
+  const double demand = std::max(arrival_rate * usual_run_time, slow ? recent.busy : 0);
+  const std::int64_t steady =
+      threads_for(demand, usual_run_time, bounds.target_wait, bounds.max_threads);
+  const double catching_up = std::min(demand + static_cast<double>(now.queued) * usual_run_time,
+                                      std::floor(catch_up_factor * demand));
+  return std::max(steady, late ? whole(catching_up) : 0) + now.long_running;
+}
+
+std::int64_t Reading::usable_threads() const {
+  const double coming = arrival_rate * fresh.seconds;
+  return now.active + now.queued + whole(coming + 2 * std::sqrt(coming));
+}
+
+std::string Reading::load_in_words() const {
+  return wording::counted(whole(arrival_rate), "task") + " a second, at " +
+         wording::roughly(as_duration(usual_run_time)) + " each, keep " +
+         wording::counted(whole(arrival_rate * usual_run_time), "thread") + " busy.";
+}
+
+}  // namespace dynpool::tuning
