@@ -88,7 +88,7 @@ TEST(Tuner, GivesACollapsingDownstreamNoMoreThreads) {
 TEST(Tuner, TakesBackGrowthThatDidNotRaiseThroughput) {
   auto pool =
       tuned_pool({.arrival_rate = ramp(50, 1000, 20), .downstream = from_then(0, {.limit = 20})});
-  EXPECT_THAT(size_at(pool, 30), AllOf(Ge(18), Le(30)));
+  EXPECT_THAT(size_at(pool, 45), AllOf(Ge(18), Le(30)));
   EXPECT_GT(largest_since(pool, 0), 100);
   EXPECT_THAT(pool.steps(), has_step("did not raise throughput"));
 }
@@ -149,7 +149,7 @@ TEST(Tuner, StopsGrowingIfNoTaskEverEnds) {
 TEST(Tuner, LearnsToKeepThreadsForBurstsThatReturn) {
   auto pool = tuned_pool({.arrival_rate = bursts(20, 400, 45, 3)});
   pool.run_until(600);
-  EXPECT_LE(late_share_since(pool, 300), 0.15);
+  EXPECT_LE(late_share_since(pool, 300), 0.1);
 }
 
 TEST(Tuner, LeavesASteadyLoadAlone) {

@@ -42,6 +42,7 @@ struct TunerState {
     std::optional<TimePoint> last_shrink{};
     /// Recent shrinks that made tasks late.
     int regrets = 0;
+    TimePoint last_regret{};
   };
 
   /// At the last decision.
@@ -59,11 +60,6 @@ struct TunerState {
   /// Recent seconds in which tasks were late at a size that should have done.
   double lateness = 0;
   Surplus surplus{};
-};
-std::int64_t most_wanted = 0;
-std::optional<TimePoint> last_shrink{};
-/// Recent shrinks that made tasks late. Each doubles the delay before the next.
-int regrets = 0;
 };
 
 /// A new size for a pool.

@@ -135,7 +135,9 @@ class Round {
     const Samples steady = steady_samples();
     if (steady.size() < 2) return std::nullopt;
     if (state_.grown_from != 0) return take_back(Load{steady});
-    return advance(*state_.search, steady, pool_.size, pool_.most_threads);
+    const std::int64_t plenty = whole(2 * pool_.arrival_rate * pool_.tasks.run_time()) + 1;
+    return advance(*state_.search, steady, pool_.size,
+                   std::min(plenty + pool_.now.long_running, pool_.most_threads));
   }
 
   /// Keeps of the last growth only the threads that the throughput would need at the usual pace.
