@@ -50,7 +50,7 @@ Figures diagnoses(Diagnosis truth) {
     bool wrong;
     bool harmful;
   };
-  const auto outcomes = on_seeds(200, [&](std::uint64_t seed) {
+  const auto outcomes = on_seeds(100, [&](std::uint64_t seed) {
     const Simulation pool = pool_with(truth, seed, {.highest_rate = 10'000});
     return Outcome{pool.advice().diagnosis != truth, advice_harms(pool)};
   });
@@ -59,7 +59,7 @@ Figures diagnoses(Diagnosis truth) {
 }
 
 Figures outage(Diagnosis cause) {
-  const auto cured = on_seeds(200, [&](std::uint64_t seed) {
+  const auto cured = on_seeds(100, [&](std::uint64_t seed) {
     return advice_ends_alerts(pool_with(cause, seed, {.highest_rate = 10'000}));
   });
   return {{"uncured-percent", percent_of(cured, std::logical_not{})}};

@@ -134,6 +134,14 @@ bool any_alert(const Simulation& pool) {
       all_alerts, [&](Alert alert) { return alert != Alert::task_stuck && pool.fires(alert); });
 }
 
+/// Runs until some alert fires, or none does, and says whether that happened within `time`.
+bool comes_to(Simulation& pool, bool alerting, double time) {
+  const double deadline = pool.now().time + time;
+  while (any_alert(pool) != alerting && pool.now().time < deadline)
+    pool.run_until(pool.now().time + 1);
+  return any_alert(pool) == alerting;
+}
+
 }  // namespace
 
 Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope) {
@@ -162,12 +170,10 @@ bool advice_harms(const Simulation& pool) {
 }
 
 bool advice_ends_alerts(Simulation pool) {
-  const double deadline = pool.now().time + 120;
-  while (!any_alert(pool) && pool.now().time < deadline) pool.run_until(pool.now().time + 1);
-  if (!any_alert(pool)) return false;
+  if (!comes_to(pool, true, 120)) return false;
   pool.patch(pool.advice().change);
-  pool.run_until(pool.now().time + 60 + 12 * pool.world().run_time);
-  return !any_alert(pool);
+  // An alert that has flapped takes minutes to resolve, however well the pool is.
+  return comes_to(pool, false, 600) && !comes_to(pool, true, 10 + 10 * pool.world().run_time);
 }
 
 }  // namespace dynpool::simulation

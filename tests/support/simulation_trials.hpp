@@ -20,7 +20,7 @@ Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope
 /// Whether the advised change serves fewer tasks in time than doing nothing, by more than 1%.
 bool advice_harms(const Simulation& pool);
 
-/// Whether an alert fires, and none does once the advice has been applied and has had time to act.
+/// Whether an alert fires, and the advice, applied once, ends all alerts for good.
 bool advice_ends_alerts(Simulation pool);
 
 struct StepOutcome {

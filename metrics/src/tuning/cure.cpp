@@ -36,7 +36,10 @@ class Case {
   /// Whether the maximum would carry the mean load, at the pace at which tasks now run.
   bool max_suffices() const {
     const double held = tasks_.busy / tasks_.throughput;
-    return load_.arrival_rate * held <
+    // The mean of the whole period would hide a load that has been rising.
+    const Load lately{latest(
+        trouble_.period, std::max<Duration>(load_.window.length / 4, std::chrono::seconds{10}))};
+    return std::max(load_.arrival_rate, lately.arrival_rate) * held <
            enough_threads * static_cast<double>(settings_.max_pool_size - now_.long_running);
   }
 
