@@ -49,6 +49,7 @@ bool measure(Row& row, const Request& request) {
     for (std::size_t turn = 0; turn < row.contenders.size(); ++turn) {
       Contender& contender =
           row.contenders[(turn + static_cast<std::size_t>(round)) % row.contenders.size()];
+      if (contender.exact && round > 0) continue;
       try {
         contender.runs.push_back(run_once(row, contender, request.smoke ? 100 : 1));
       } catch (const std::runtime_error& error) {

@@ -46,14 +46,16 @@ void add_case(std::vector<Row>& rows, const fs::path& program, const std::string
   std::istringstream words{line};
   std::string name;
   std::string contender;
-  words >> name >> contender;
+  std::string kind;
+  words >> name >> contender >> kind;
+  const Contender entry{contender, program, kind == "exact"};
   auto row = std::ranges::find(rows, name, &Row::name);
   if (row == rows.end()) row = rows.insert(row, {name});
   if (contender != "dynpool") {
-    row->contenders.push_back({contender, program});
+    row->contenders.push_back(entry);
     return;
   }
-  row->contenders.insert(row->contenders.begin(), {contender, program});
+  row->contenders.insert(row->contenders.begin(), entry);
   for (Goal goal; words >> goal.figure >> goal.versus >> goal.factor >> goal.allowance;) {
     row->goals.push_back(goal);
   }

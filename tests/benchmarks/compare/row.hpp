@@ -12,6 +12,7 @@ namespace dynpool::bench {
 struct Contender {
   std::string name;
   std::filesystem::path program;
+  bool exact = false;
   std::vector<Figures> runs{};
 
   /// Over the runs. Empty if it does not measure that figure.

@@ -54,7 +54,7 @@ final class JdkPools {
   public static void main(String[] arguments) throws Exception {
     if (arguments.length == 0) {
       for (String row : ROWS.keySet()) {
-        for (String queue : QUEUES.keySet()) System.out.println(row + " " + queue);
+        for (String queue : QUEUES.keySet()) System.out.println(row + " " + queue + " noisy");
       }
       return;
     }

@@ -1,9 +1,9 @@
 // The main() of every benchmark program, and its side of the protocol with the driver:
 //
-//   PROGRAM                        prints a line "ROW CONTENDER [FIGURE VERSUS FACTOR
-//   ALLOWANCE]..."
-//                                  for each case
-//   PROGRAM ROW CONTENDER DIVISOR  runs one case and prints a line "FIGURE VALUE" for each figure
+// With no arguments it lists its cases, a line for each:
+//   ROW CONTENDER exact|noisy [FIGURE VERSUS FACTOR ALLOWANCE]...
+// With the arguments ROW CONTENDER DIVISOR it runs one, and prints a line for each figure:
+//   FIGURE VALUE
 
 #include "harness/case.hpp"
 
@@ -27,7 +27,7 @@ std::chrono::nanoseconds process_cpu_time() {
 
 void list_cases() {
   for (const Case& each : cases()) {
-    std::cout << each.row << ' ' << each.contender;
+    std::cout << each.row << ' ' << each.contender << (each.exact ? " exact" : " noisy");
     for (const auto& [figure, versus, factor, allowance] : each.goals) {
       std::cout << ' ' << figure << ' ' << versus << ' ' << factor << ' ' << allowance;
     }

@@ -42,6 +42,8 @@ struct Case {
   std::function<Figures()> measure;
   /// Those of the contender "dynpool" are judged.
   std::vector<Goal> goals{};
+  /// Every run gives the same figures, as a seeded simulation does, so one is enough.
+  bool exact = false;
 };
 
 /// Each benchmark program defines this; the harness supplies main().
