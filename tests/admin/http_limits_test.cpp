@@ -1,7 +1,6 @@
 // What a careless or broken client can do to the admin port, and that a change still gets through.
 
 #include <gmock/gmock.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <span>
@@ -9,6 +8,7 @@
 
 #include "admin/http_test_server.hpp"
 #include "http/request_reader.hpp"
+#include "support/resource_limit.hpp"
 
 namespace dynpool::test {
 namespace {
@@ -23,22 +23,6 @@ std::string repeated_text(std::string_view text, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) all += text;
   return all;
 }
-
-/// Sets the limit on descriptors for as long as it lives.
-class DescriptorLimit {
- public:
-  explicit DescriptorLimit(rlim_t count) {
-    getrlimit(RLIMIT_NOFILE, &before_);
-    const rlimit limit{count, before_.rlim_max};
-    check_call(setrlimit(RLIMIT_NOFILE, &limit), "setrlimit");
-  }
-  DescriptorLimit(const DescriptorLimit&) = delete;
-  DescriptorLimit& operator=(const DescriptorLimit&) = delete;
-  ~DescriptorLimit() { setrlimit(RLIMIT_NOFILE, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 /// No deadline comes to the rescue.
 const http::ServerOptions endless_patience{.timeout = Duration::max()};
@@ -141,7 +125,7 @@ TEST(HttpLimits, AtTheLimitTheOldestUnfinishedConnectionIsDropped) {
 }
 
 TEST(HttpLimits, AThousandStalledConnectionsLockNobodyOut) {
-  const DescriptorLimit room{2048};
+  const ResourceLimit room{RLIMIT_NOFILE, 2048};
   const EchoServer server{endless_patience};
   std::vector<RawSocket> stalled;
   for (int i = 0; i < 1000; ++i) {
@@ -178,7 +162,7 @@ TEST(HttpLimits, AChangeGetsThroughWhenTheProcessHasNoDescriptorLeft) {
   const std::vector<RawSocket> clients(4);
   std::vector<std::string> answers;
   {
-    const DescriptorLimit limit{64};
+    const ResourceLimit limit{RLIMIT_NOFILE, 64};
     std::vector<support::Descriptor> hoard;
     while (hoard.emplace_back(dup(STDERR_FILENO))) {
     }

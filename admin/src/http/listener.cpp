@@ -18,11 +18,11 @@ namespace dynpool::http {
 namespace {
 
 /// IPv4 if there is a choice, so that a server on "localhost" is found at 127.0.0.1.
-const addrinfo& preferred(const addrinfo& first) {
-  for (const addrinfo* address = &first; address != nullptr; address = address->ai_next) {
+const addrinfo& preferred(const Addresses& addresses) {
+  for (const addrinfo* address = addresses.get(); address != nullptr; address = address->ai_next) {
     if (address->ai_family == AF_INET) return *address;
   }
-  return first;
+  return *addresses;
 }
 
 void require_success(int result) {
@@ -47,7 +47,7 @@ Listener::~Listener() { shutdown(fd(), SHUT_RDWR); }
 void Listener::bind_and_listen(const std::string& host, int port) {
   if (!std::in_range<std::uint16_t>(port)) throw std::runtime_error{"a port is from 0 to 65535"};
   const Addresses addresses = resolve(host, port);
-  const addrinfo& address = preferred(*addresses);
+  const addrinfo& address = preferred(addresses);
   socket_ = open_socket(address);
   require_success(fd());
   const int on = 1;

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -158,9 +159,9 @@ class Server::Loop {
   /// Keeps the newest responses that fit, and always one.
   void drop_slow_readers() {
     std::size_t held = 0;
-    for (auto entry = connections_.rbegin(); entry != connections_.rend(); ++entry) {
-      const std::size_t size = entry->second.held_bytes();
-      if (size > 0 && held > 0 && held + size > max_held_bytes) entry->second.expire();
+    for (auto& [id, connection] : std::views::reverse(connections_)) {
+      const std::size_t size = connection.held_bytes();
+      if (size > 0 && held > 0 && held + size > max_held_bytes) connection.expire();
       held += size;
     }
   }

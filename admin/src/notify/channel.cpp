@@ -31,7 +31,7 @@ void Channel::push(Notice notice, std::function<void(const Outcome&)> report) {
 
 void Channel::flush(TimePoint deadline) {
   std::unique_lock lock{mutex_};
-  changed_.wait_until(lock, deadline, [&] { return !sending_ && outbox_.next_due() > deadline; });
+  changed_.wait_until(lock, deadline, [&] { return !sending_ && outbox_.next_due() >= deadline; });
 }
 
 void Channel::run(const std::stop_token& stop) {

@@ -32,6 +32,7 @@ class Dispatcher::State {
   ~State() {
     const TimePoint deadline = std::chrono::steady_clock::now() + shutdown_grace;
     for (const std::shared_ptr<Channel>& channel : channels()) channel->flush(deadline);
+    built_in_.front().channel->flush(TimePoint::max());  // The log is never cut short.
     // A callback that is still running may cause another notice, which must find no channel.
     const std::lock_guard lock{mutex_};
     entries_.clear();
