@@ -60,10 +60,10 @@ TEST_F(WatchRoutes, SamplesGiveRatesAndQuantilesOverTime) {
 
 TEST_F(WatchRoutes, WorkersShowWhatRunsTheLongestFirst) {
   pool.reconfigure({.core_pool_size = 3, .max_pool_size = 3});
-  pool.prestart();
   wedge(pool, 1, {.name = "export"});
   clock->advance(70s);
   wedge(pool, 1);
+  pool.submit([] {}).get();
   clock->advance(2s);
 
   const json::Json workers = get("/pools/orders/workers").at("workers");
