@@ -18,8 +18,9 @@ template <class... T>
 Future<std::tuple<detail::Stored<T>...>> when_all(Future<T>... futures) {
   using Values = std::tuple<detail::Stored<T>...>;
   const auto combine = []([[maybe_unused]] const detail::Jobs& jobs) {
-    [[maybe_unused]] std::size_t index = 0;
-    return Values{detail::result_at<T>(jobs, index++).take_stored()...};
+    return [&]<std::size_t... Index>(std::index_sequence<Index...> /*unused*/) {
+      return Values{detail::result_at<T>(jobs, Index).take_stored()...};
+    }(std::index_sequence_for<T...>{});
   };
   return detail::All<Values, decltype(combine)>::of({detail::job_of(std::move(futures))...});
 }

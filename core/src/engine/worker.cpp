@@ -34,7 +34,10 @@ void Worker::live(const std::shared_ptr<Thread>& thread) noexcept {
 
   Task task = std::move(first_task);
   if (task) now_ = engine_.time_.stamp();
-  while (task || next(task)) execute(task);
+  if (task || search(task)) {
+    do execute(task);
+    while (next(task));
+  }
 
   this_thread_role.worker = nullptr;
   call_hook(engine_.options_.on_thread_stop);
@@ -139,8 +142,8 @@ bool Worker::help(Job& job) noexcept {
 void Worker::execute(Task& task) noexcept {
   Job* const job = task.job();
   const bool outermost = counters_.depth() == 0;
-  const Stamp started = now_;
-  const Duration waited{std::max<Stamp>(started - task.payload.stamp, 0)};
+  const Stamp started = std::max(now_, task.payload.stamp);
+  const Duration waited{started - task.payload.stamp};
   if (is_overdue(task, waited)) [[unlikely]] {
     engine_.finish(job, Loss::drop(Reason::expired), started, false);
     Engine::drop(task, Reason::expired);
