@@ -12,7 +12,13 @@ using namespace std::chrono_literals;
 
 class TunedPool : public ServedPool {
  protected:
-  void SetUp() override { start(); }
+  void SetUp() override {
+    start();
+    ASSERT_TRUE(eventually([&] {
+      clock->advance(1s);
+      return !get("/samples").at("/samples").empty();
+    }));
+  }
   void TearDown() override { gate_.set_value(); }
 
   void block_with(int tasks) {

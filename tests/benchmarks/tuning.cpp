@@ -114,7 +114,8 @@ std::vector<Case> cases() {
   std::vector<Case> all;
   const auto add = [&](const std::string& row, const std::function<Figures()>& measure,
                        const std::vector<Goal>& goals) {
-    all.push_back({row, "dynpool", measure, goals});
+    all.push_back(
+        {.row = row, .contender = "dynpool", .measure = measure, .goals = goals, .exact = true});
   };
   for (const Diagnosis truth : all_diagnoses) {
     add("advice/" + std::string{to_string(truth)}, [truth] { return diagnoses(truth); },

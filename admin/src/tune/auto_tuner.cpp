@@ -26,8 +26,8 @@ AutoTuner::AutoTuner(Registry registry, watch::Watcher& watcher)
     : registry_{std::move(registry)}, watcher_{&watcher} {}
 
 void AutoTuner::tick(TimePoint now) {
-  if (now < next_) return;
-  next_ = now + watch::Watcher::interval;
+  const std::int64_t interval = now.time_since_epoch() / watch::Watcher::interval;
+  if (std::exchange(last_interval_, interval) == interval) return;
 
   auto earlier = std::exchange(tuned_, {});
   for (const PoolHandle& pool : registry_.pools()) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -29,7 +30,8 @@ class AutoTuner {
 
   Registry registry_;
   watch::Watcher* watcher_;
-  TimePoint next_ = TimePoint::min();
+  /// Counted from the clock's epoch, as the watcher's are.
+  std::int64_t last_interval_ = -1;
   std::map<std::string, Tuned> tuned_;
 };
 
