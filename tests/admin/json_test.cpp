@@ -40,6 +40,7 @@ TEST(JsonReader, NamesTheLineOfASyntaxError) {
             "line 2, column 7: remove the comma after the last item");
   EXPECT_THAT(json_refusal("{\n\"a\": {"), HasSubstr("line 2, column 7: the text ends"));
   EXPECT_THAT(json_refusal(R"({"a": 1e999})"), HasSubstr("too large"));
+  EXPECT_THAT(json_refusal("{maxPoolSize: 1}"), HasSubstr("need double quotes"));
   EXPECT_THAT(json_refusal("{} {}"), HasSubstr("line 1, column 4"));
   EXPECT_THAT(json_refusal(" \n"), HasSubstr("empty"));
 }

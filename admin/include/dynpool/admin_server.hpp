@@ -44,7 +44,7 @@ class AdminServer : public Controller {
   /// Throws as Controller does; std::runtime_error if it cannot listen, as when the port is taken;
   /// and std::invalid_argument for a malformed port or token.
   explicit AdminServer(const Options& options);
-  ~AdminServer();
+  ~AdminServer() override;
 
   int port() const;
   /// The port of the second listener, if there is one.

@@ -53,7 +53,7 @@ class Controller {
   Controller& operator=(const Controller&) = delete;
 
   /// Drains and joins the pools that pool() has made.
-  ~Controller();
+  virtual ~Controller();
 
   /// The pool of this name. One that only the config file declares is made on first use, with
   /// `options`, and belongs to the controller. Throws std::invalid_argument if there is neither.

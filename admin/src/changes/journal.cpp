@@ -1,6 +1,7 @@
 #include "changes/journal.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "dynpool/errors.hpp"
@@ -43,10 +44,11 @@ std::vector<ChangeRecord> Journal::records() const {
 
 const Journal::Entry& Journal::rollback_target(std::optional<std::int64_t> version,
                                                const Layers& now) const {
-  const auto found = std::find_if(entries_.rbegin(), entries_.rend(), [&](const Entry& entry) {
+  const auto latest_first = std::views::reverse(entries_);
+  const auto found = std::ranges::find_if(latest_first, [&](const Entry& entry) {
     return version ? entry.record.version == *version : !entry.matches(now);
   });
-  if (found != entries_.rend()) return *found;
+  if (found != latest_first.end()) return *found;
   throw InvalidSettings{"version", version ? std::to_string(*version) + " is not in the history"
                                            : "is the first: there are no earlier settings"};
 }

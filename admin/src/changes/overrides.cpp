@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -59,9 +60,10 @@ SettingsPatch Overrides::layer() const {
 }
 
 const Edit* Overrides::source_of(const SettingField& field) const {
-  const auto found = std::find_if(edits_.rbegin(), edits_.rend(),
-                                  [&](const Edit& edit) { return edit.values.contains(&field); });
-  return found == edits_.rend() ? nullptr : &*found;
+  const auto latest_first = std::views::reverse(edits_);
+  const auto found = std::ranges::find_if(
+      latest_first, [&](const Edit& edit) { return edit.values.contains(&field); });
+  return found == latest_first.end() ? nullptr : &*found;
 }
 
 const Edit* Overrides::on_trial() const {

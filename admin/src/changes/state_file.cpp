@@ -22,7 +22,7 @@ support::Descriptor claim(const std::filesystem::path& path) {
   const auto refuse = [&](std::string_view cause) {
     throw std::runtime_error{fmt::format("state file {}: {}", path.string(), cause)};
   };
-  if (!is_directory(absolute(path).parent_path())) refuse("its directory does not exist");
+  if (!is_directory(path.parent_path())) refuse("its directory does not exist");
   if (exists(path) && !is_regular_file(path)) refuse("not a regular file");
   try {
     auto lock = config::open_file(path.string() + ".lock", O_RDWR | O_CREAT | O_NOFOLLOW);
@@ -39,7 +39,9 @@ support::Descriptor claim(const std::filesystem::path& path) {
 
 }  // namespace
 
-StateFile::StateFile(std::filesystem::path path) : path_{std::move(path)} {
+// Absolute, because the program may change its directory.
+StateFile::StateFile(const std::filesystem::path& path)
+    : path_{path.empty() ? path : absolute(path)} {
   if (!enabled()) return;
   lock_file_ = claim(path_);
   if (exists(path_)) load();

@@ -26,7 +26,7 @@ class StateFile {
  public:
   /// Sets a damaged file aside and reports it. Throws std::runtime_error if the directory is
   /// missing or another process uses the file.
-  explicit StateFile(std::filesystem::path path);
+  explicit StateFile(const std::filesystem::path& path);
 
   bool enabled() const { return !path_.empty(); }
 

@@ -24,6 +24,9 @@ std::string_view explanation(std::string_view message) {
   const std::size_t start = message.find(" - ");
   if (start == std::string_view::npos) return "the number is too large";
   message.remove_prefix(start + 3);
+  if (message.starts_with("invalid literal")) {
+    return "this is not JSON, in which keys and text need double quotes and comments start with //";
+  }
   return message.substr(0, message.find("; last read"));
 }
 
