@@ -20,7 +20,7 @@ using testing::ThrowsMessage;
 
 class AdminServerTest : public ServedPool {
  protected:
-  ~AdminServerTest() override {
+  void TearDown() override {
     stop();
     for (const char* name : variables_) unsetenv(name);
   }

@@ -1,22 +1,13 @@
 #include "changes/operations.hpp"
 
+#include <spdlog/fmt/fmt.h>
+
 #include <algorithm>
 
 #include "changes/announce.hpp"
-#include "support/log.hpp"
 
 namespace dynpool::changes {
 namespace {
-
-Verdict overtaken() {
-  return {.explanation = "Another change came before the verdict, so there is no telling."};
-}
-
-/// Whether a guard's comparison still holds. Alerts have no bearing on how a pool fares.
-bool runs_alike(Settings tried, const Settings& now) {
-  tried.alerts = now.alerts;
-  return tried == now;
-}
 
 bool overlaps(const Edit* tried, const json::SettingEdits& edits) {
   return tried != nullptr && std::ranges::any_of(edits, [&](const auto& entry) {
@@ -26,13 +17,6 @@ bool overlaps(const Edit* tried, const json::SettingEdits& edits) {
 
 void extend_note(std::string& note, std::string_view more) {
   note += fmt::format("{}{}", note.empty() ? "" : ", ", more);
-}
-
-void log_verdict(const PoolHandle& pool, const Guard& guard) {
-  const bool reverted = guard.verdict->outcome == Verdict::Outcome::reverted;
-  support::log_line(reverted ? support::LogLevel::warning : support::LogLevel::info,
-                    fmt::format("pool {}, guard of version {}: {}. {}", pool.name(), guard.version,
-                                to_string(guard.verdict->outcome), guard.verdict->explanation));
 }
 
 /// A revision that nobody is there to correct, so that it must not be refused.
@@ -97,10 +81,7 @@ Outcome Operations::apply(const Ledger::Turn& turn, const PoolHandle& pool,
   Outcome outcome{.layers = with_write(before, write)};
 
   if (terms.guard && standing.overrides.on_trial() != nullptr) {
-    const Sample now = Sample::of(pool.stats());
-    Trial trial{Trial::baseline(history_of_(pool), now, *terms.guard), *terms.guard};
-    trial.add(now);
-    standing.guard = Guard{std::move(trial), outcome.layers.version, outcome.layers.effective};
+    standing.guard = begin_guard(history_of_(pool), pool.stats(), outcome.layers, *terms.guard);
   }
   if (terms.dry_run) {
     outcome.layers.version = before.version;
@@ -137,14 +118,8 @@ void Operations::advance_guard(const Ledger::Turn& turn, const PoolHandle& pool)
   Standing standing = standing_of(pool);
   if (!standing.guarded()) return;
   Guard& guard = *standing.guard;
-  const Stats stats = pool.stats();
-  const bool undisturbed =
-      standing.overrides.on_trial() != nullptr && runs_alike(guard.settings, stats.settings);
-
-  std::optional<Verdict> verdict = undisturbed ? guard.trial.add(Sample::of(stats)) : overtaken();
-  if (verdict && stats.state != PoolState::running) {
-    verdict = Verdict{.explanation = "The pool was shut down before the verdict."};
-  }
+  const bool in_force = standing.overrides.on_trial() != nullptr;
+  const std::optional<Verdict> verdict = in_force ? advance(guard, pool.stats()) : overtaken();
   if (!verdict) {
     ledger_->update_guard(turn, pool, std::move(guard));
     return;

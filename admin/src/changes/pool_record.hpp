@@ -1,12 +1,11 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 
+#include "changes/guard.hpp"
 #include "changes/journal.hpp"
 #include "changes/overrides.hpp"
-#include "dynpool/guard.hpp"
 
 namespace dynpool::changes {
 
@@ -14,15 +13,6 @@ namespace dynpool::changes {
 struct Moment {
   TimePoint time{};
   std::chrono::system_clock::time_point date = std::chrono::system_clock::now();
-};
-
-/// A guarded change, under way or concluded.
-struct Guard {
-  Trial trial;
-  /// The version that the change made, and the settings that are being tried.
-  std::int64_t version = 0;
-  Settings settings{};
-  std::optional<Verdict> verdict{};
 };
 
 /// What operators have in force on one pool.
