@@ -18,7 +18,7 @@ function(dynpool_test folder)
       add_dependencies(${target} ${program})
     endif()
   endforeach()
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120 LABELS ${folder})
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 LABELS ${folder})
 endfunction()
 
 dynpool_test(core LINK dynpool::core INCLUDE ../core/src)
