@@ -117,6 +117,14 @@ TEST_F(GuardedPatch, IsRevertedWithANoticeIfItMakesThingsWorse) {
   EXPECT_EQ(announced()[2], "queueCapacity 1 -> 100 (reverts version 2), by guard");
 }
 
+TEST_F(GuardedPatch, IsStillRevertedIfItIsSentTwice) {
+  patch(R"({"queueCapacity": 1})", "?guard=2s");
+  EXPECT_EQ(patch(R"({"queueCapacity": 1})", "?guard=2s").at("/version"), 2);
+  burst(80);
+  EXPECT_EQ(verdict(), "reverted");
+  EXPECT_EQ(orders->settings().queue_capacity, 100);
+}
+
 TEST_F(GuardedPatch, IsKeptIfItDoesNoHarm) {
   const ApiReply reply = patch(R"({"maxPoolSize": 8})", "?guard=2s");
   burst(80);

@@ -15,6 +15,14 @@ bool overlaps(const Edit* tried, const json::SettingEdits& edits) {
          });
 }
 
+/// Whether this is the change on trial once more, as after a timeout or a double click. A new trial
+/// would compare the change with itself, and so keep it however bad it is.
+bool is_resent(const Standing& standing, const json::SettingEdits& edits, const Terms& terms) {
+  const Edit* tried = standing.overrides.on_trial();
+  return standing.guarded() && tried != nullptr && tried->values == edits &&
+         terms.guard == standing.guard->trial.length();
+}
+
 void extend_note(std::string& note, std::string_view more) {
   note += fmt::format("{}{}", note.empty() ? "" : ", ", more);
 }
@@ -54,7 +62,10 @@ Outcome Operations::apply(const Ledger::Turn& turn, const PoolHandle& pool,
   const Overrides earlier = standing.overrides;
 
   std::optional<Guard> cut_short;
-  if (standing.guarded() && (terms.guard || overlaps(earlier.on_trial(), edits))) {
+  const bool resent = is_resent(standing, edits, terms);
+  if (resent) {
+    standing.overrides.end_trial(/*keep=*/false);
+  } else if (standing.guarded() && (terms.guard || overlaps(earlier.on_trial(), edits))) {
     standing.conclude(overtaken());
     cut_short = standing.guard;
   }
@@ -80,7 +91,9 @@ Outcome Operations::apply(const Ledger::Turn& turn, const PoolHandle& pool,
   if (!standing.overrides.same_as(earlier)) write.min_version = before.version + 1;
   Outcome outcome{.layers = with_write(before, write)};
 
-  if (terms.guard && standing.overrides.on_trial() != nullptr) {
+  if (resent) {
+    if (write.min_version > 0) standing.guard->version = outcome.layers.version;
+  } else if (terms.guard && standing.overrides.on_trial() != nullptr) {
     standing.guard = begin_guard(history_of_(pool), pool.stats(), outcome.layers, *terms.guard);
   }
   if (terms.dry_run) {
