@@ -33,8 +33,8 @@ std::string threshold_is(const std::string& threshold) {
 /// Why no further thread takes the work.
 std::string threads_in_use(const Stats& stats) {
   const Settings& settings = stats.settings;
-  const std::string busy = "Busy threads: " + std::to_string(stats.active) + " of at most " +
-                           std::to_string(settings.max_pool_size) + ".";
+  std::string busy = "Busy threads: " + std::to_string(stats.active) + " of at most " +
+                     std::to_string(settings.max_pool_size) + ".";
   const bool queue_hides_max =
       settings.growth == Growth::queue_first && stats.active >= settings.core_pool_size &&
       stats.threads < settings.max_pool_size && stats.queued < settings.queue_capacity;
@@ -165,9 +165,8 @@ std::string summarize_alert(Alert alert, const AlertEvidence& evidence,
   return pool_stalled(evidence, workers());
 }
 
-std::string summarize_end(std::string_view why, Duration lasted, std::string_view last_summary) {
-  return std::string{why} + " after " + roughly(lasted) +
-         ". Last seen: " + std::string{last_summary};
+std::string summarize_end(std::string_view why, Duration lasted, std::string_view announced) {
+  return std::string{why} + " after " + roughly(lasted) + ". It said: " + std::string{announced};
 }
 
 }  // namespace dynpool::detail

@@ -11,7 +11,8 @@ namespace dynpool::detail {
 std::string summarize_alert(Alert alert, const AlertEvidence& evidence,
                             const AlertTracker::Workers& workers);
 
-/// What is said when an alert ends, for the reason `why`.
-std::string summarize_end(std::string_view why, Duration lasted, std::string_view last_summary);
+/// What is said when an alert ends, for the reason `why`. It recalls what was `announced`,
+/// because the last numbers before the end are those of a pool on the mend.
+std::string summarize_end(std::string_view why, Duration lasted, std::string_view announced);
 
 }  // namespace dynpool::detail

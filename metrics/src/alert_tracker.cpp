@@ -127,15 +127,17 @@ void AlertTracker::announce(Alert alert, Duration repeat, std::vector<AlertEvent
                     .since = course.since,
                     .summary = course.summary});
   course.announced = now_;
+  course.announced_summary = course.summary;
 }
 
 void AlertTracker::resolve(Alert alert, std::string_view why, std::vector<AlertEvent>& events) {
   Course& course = course_of(alert);
   if (course.announced) {
-    events.push_back({.alert = alert,
-                      .kind = AlertEvent::Kind::resolved,
-                      .since = course.since,
-                      .summary = detail::summarize_end(why, now_ - course.since, course.summary)});
+    events.push_back(
+        {.alert = alert,
+         .kind = AlertEvent::Kind::resolved,
+         .since = course.since,
+         .summary = detail::summarize_end(why, now_ - course.since, course.announced_summary)});
   }
   course.state = AlertState::quiet;
   course.announced.reset();

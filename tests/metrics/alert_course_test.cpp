@@ -50,7 +50,7 @@ TEST_F(AlertCourse, HoveringAtTheThresholdIsOneIncident) {
   stats.queued = 59;
   EXPECT_EQ(pass(2s), Said{});
   EXPECT_EQ(pass(1min), resolved);
-  EXPECT_THAT(summary, HasSubstr("Back to normal after 1m43s. Last seen: The queue is 85% full"));
+  EXPECT_THAT(summary, HasSubstr("Back to normal after 1m43s. It said: The queue is 90% full"));
 }
 
 TEST_F(AlertCourse, TroubleThatComesAndGoesSoonCountsAsOneIncident) {

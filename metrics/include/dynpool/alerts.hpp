@@ -88,6 +88,7 @@ class AlertTracker {
  private:
   struct Course : AlertStatus {
     std::optional<TimePoint> announced{};
+    std::string announced_summary{};
     std::optional<TimePoint> calm_since{};
     std::optional<TimePoint> last_resolved{};
     /// How long it must stay calm to resolve. Grows while the alert flaps.
