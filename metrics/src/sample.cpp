@@ -33,6 +33,7 @@ Sample Sample::of(const Stats& stats) {
           .max_pool_size = static_cast<std::int32_t>(stats.settings.max_pool_size),
           .long_running = static_cast<std::int32_t>(stats.long_running),
           .blocked_submitters = static_cast<std::int32_t>(stats.blocked_submitters),
+          .peak_active = static_cast<std::int32_t>(stats.peaks.active),
           .state = stats.state,
           .oldest_queued = stats.oldest_queued,
           .oldest_active = stats.oldest_active,

@@ -23,7 +23,7 @@ class WatchedPools : public testing::Test, private notify::Notifier {
   /// As often as a Controller ticks.
   static constexpr Duration tick = std::chrono::milliseconds{100};
 
-  ~WatchedPools() override { release(); }
+  void TearDown() override { release(); }
 
   /// Lives until the test ends, or until `pools` lets go of it.
   Pool& make_pool(const std::string& name, const SettingsPatch& settings) {

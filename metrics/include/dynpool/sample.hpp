@@ -28,6 +28,8 @@ struct Sample {
   std::int32_t max_pool_size = 0;
   std::int32_t long_running = 0;
   std::int32_t blocked_submitters = 0;
+  /// Peaks::active.
+  std::int32_t peak_active = 0;
   PoolState state = PoolState::running;
   Duration oldest_queued{};
   Duration oldest_active{};
