@@ -193,6 +193,32 @@ TEST(Tuner, TakesOverAnElasticPoolAtItsPresentSize) {
   EXPECT_EQ(pool.settings().max_pool_size, pool.now().threads);
 }
 
+TEST(Tuner, DoesNotGrowForWaitsThatNoThreadWouldShorten) {
+  Simulation pool{{.arrival_rate = steady(50)}, {.max_pool_size = 20}, 1};
+  const Layers layers = initial_layers({.max_pool_size = 20, .auto_tune = {.enabled = true}});
+  History history;
+  TunerState state;
+  for (int second = 1; second <= 10; ++second) {
+    pool.run_until(second);
+    // Every task seems to have waited long, though threads were free.
+
+    Sample sample = pool.history().samples().back();
+    sample.wait.counts.back() = std::exchange(sample.wait.counts.front(), 0);
+    history.add(sample);
+    const TunerDecision decision = retune(state, history, layers, 4);
+    EXPECT_FALSE(decision.step) << decision.step->reason;
+    state = decision.state;
+  }
+}
+
+TEST(Tuner, TriesMoreThreadsWhenAllBlockOnTasksThatUsedToBeQuick) {
+  auto pool = tuned_pool({.arrival_rate = steady(50), .downstream = from_then(20, {.speed = 0})});
+  const std::int64_t before = size_at(pool, 19);
+  EXPECT_LE(size_at(pool, 120), before + 1);
+  EXPECT_THAT(pool.steps(), has_step("trying whether more threads"));
+  EXPECT_THAT(pool.now().threads - before, AllOf(Ge(2), Le(4)));
+}
+
 TEST(Tuner, DecidesOnlyOnceOnEachSample) {
   Simulation pool{{.arrival_rate = steady(300)}, {.max_pool_size = 2}, 1};
   const Layers layers = initial_layers({.max_pool_size = 2, .auto_tune = {.enabled = true}});

@@ -106,6 +106,7 @@ void Simulation::pass(double elapsed, double cpu_pace, double downstream_pace) {
   stats_.busy_seconds += elapsed * static_cast<double>(active());
   stats_.cpu_seconds += elapsed * computing * cpu_pace;
   cpu_wait_seconds_ += elapsed * computing * (1 - cpu_pace);
+  peaks_.back() = std::max(peaks_.back(), active());
   totals_.thread_seconds += elapsed * static_cast<double>(threads());
 }
 
@@ -203,6 +204,9 @@ void Simulation::sample() {
   stats_.queued = std::ssize(queue_);
   stats_.oldest_queued = from_seconds(totals_.oldest_queued);
   stats_.oldest_active = from_seconds(time_ - first_start);
+  stats_.peaks.active = std::max(std::ranges::max(peaks_), active());
+  peaks_.push_back(0);
+  if (static_cast<double>(peaks_.size()) * sampling_interval > 65) peaks_.pop_front();
   stats_.settings = settings();
   Sample sample = Sample::of(stats_);
   sample.cpu_wait_seconds = cpu_wait_seconds_;

@@ -136,6 +136,8 @@ class Simulation {
   Layers layers_;
   Stats stats_;
   double cpu_wait_seconds_ = 0;
+  /// The most active tasks in each sampling interval of the last minute.
+  std::deque<std::int64_t> peaks_{0};
   Moment totals_;
   std::vector<Moment> moments_;
   History history_;

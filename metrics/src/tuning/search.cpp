@@ -27,7 +27,8 @@ struct Measurement {
       : throughput{std::max(load.tasks, 0.5) / load.seconds},
         error{std::max(load.spread(), 1.0) / std::sqrt(std::max(load.tasks, 1.0))},
         // Tasks that started together end together, so it takes several rounds of them.
-        rounds{std::min(as_duration(3 * load.run_time()), longest_measurement)},
+        rounds{std::min(as_duration(3 * load.run_time()),
+                        load.tasks > 0 ? longest_measurement : long_measurement)},
         length{load.window.length},
         stalled{load.tasks == 0} {}
 

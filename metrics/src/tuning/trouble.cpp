@@ -111,6 +111,8 @@ std::optional<Trouble> find_trouble(Samples samples, const Settings& settings) {
 }
 
 bool waits_beside_idle_threads(Samples samples, Duration wait) {
+  const Sample& now = samples.back();
+  if (now.peak_active < std::min(now.threads, now.max_pool_size)) return true;
   const auto waiting = [&](const Sample& sample) { return sample.oldest_queued > wait; };
   const auto needlessly = [&](const Sample& sample) {
     return waiting(sample) && sample.active < std::min(sample.threads, sample.max_pool_size);

@@ -35,7 +35,8 @@ struct Trouble {
 
 std::optional<Trouble> find_trouble(Samples samples, const Settings& settings);
 
-/// Whether tasks waited for longer than `wait` beside idle threads, as they do behind their keys.
+/// Whether threads were idle while tasks waited for longer than `wait`: behind their keys, or for
+/// a thread to wake.
 bool waits_beside_idle_threads(Samples samples, Duration wait);
 
 }  // namespace dynpool::tuning

@@ -112,7 +112,9 @@ class Round {
   /// The law says that the size will do, yet tasks are late: bursts, or a run time that is off.
   std::optional<TunerStep> nudge() {
     const bool catching_up = pool_.fresh.arrival_rate < 0.95 * pool_.fresh.throughput;
-    if (!catching_up && now_ > settled_at()) state_.lateness += pool_.fresh.seconds;
+    // One pause of the whole process is not to count as lasting lateness.
+    if (!catching_up && now_ > settled_at())
+      state_.lateness += std::min(pool_.fresh.seconds, lateness_to_nudge / 2);
     if (state_.lateness < lateness_to_nudge) return std::nullopt;
     return grow(whole(nudge_factor * static_cast<double>(pool_.size)),
                 "Tasks wait for longer than " + format_duration(pool_.bounds.target_wait) + ".");
