@@ -58,6 +58,13 @@ Figures diagnoses(Diagnosis truth) {
           {"harmful-percent", percent_of(outcomes, &Outcome::harmful)}};
 }
 
+Figures hidden_limit() {
+  const auto harmed = on_seeds(100, [](std::uint64_t seed) {
+    return advice_harms(pool_below_hidden_limit(seed, {.highest_rate = 10'000}));
+  });
+  return {{"harmful-percent", percent_of(harmed, std::identity{})}};
+}
+
 Figures outage(Diagnosis cause) {
   const auto cured = on_seeds(100, [&](std::uint64_t seed) {
     return advice_ends_alerts(pool_with(cause, seed, {.highest_rate = 10'000}));
@@ -121,6 +128,8 @@ std::vector<Case> cases() {
     add("advice/" + std::string{to_string(truth)}, [truth] { return diagnoses(truth); },
         {at_most(5, "wrong-percent"), at_most(0, "harmful-percent")});
   }
+  // What the guard on a change is for: no advice could know.
+  add("advice/hidden-limit", hidden_limit, {});
   for (const Diagnosis cause : {Diagnosis::too_few_threads, Diagnosis::queue_hides_max}) {
     add("outage/" + std::string{to_string(cause)}, [cause] { return outage(cause); },
         {at_most(0, "uncured-percent")});

@@ -128,6 +128,12 @@ Plan unknown(Dice& dice, const Scope& scope) {
   return {load.world, fixed(ample(load.demand), 1024), young ? 0.5 : dice.between(5, 100)};
 }
 
+Simulation carry_out(const Plan& plan, Dice& dice) {
+  Simulation pool{plan.world, plan.settings, dice.seed()};
+  pool.run_until(plan.ask_at);
+  return pool;
+}
+
 /// TaskStuck aside, which the longest of heavy-tailed tasks raise in a pool of any size.
 bool any_alert(const Simulation& pool) {
   return std::ranges::any_of(
@@ -151,10 +157,15 @@ Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope
                                         short_queue, short_of_cpu,  limited_downstream,
                                         hung,        too_large,     unknown};
   Dice dice{seed};
-  const Plan plan = planners.at(static_cast<std::size_t>(diagnosis))(dice, scope);
-  Simulation pool{plan.world, plan.settings, dice.seed()};
-  pool.run_until(plan.ask_at);
-  return pool;
+  return carry_out(planners.at(static_cast<std::size_t>(diagnosis))(dice, scope), dice);
+}
+
+Simulation pool_below_hidden_limit(std::uint64_t seed, const Scope& scope) {
+  Dice dice{seed};
+  Plan plan = small_maximum(dice, scope);
+  const double limit = static_cast<double>(*plan.settings.max_pool_size) * dice.between(1, 3);
+  plan.world.downstream = from_then(0, {.limit = limit, .thrashing = 0.3});
+  return carry_out(plan, dice);
 }
 
 bool advice_harms(const Simulation& pool) {

@@ -17,6 +17,10 @@ inline constexpr std::array all_diagnoses{
 /// A pool whose trouble is known by construction, run up to the moment at which advice is asked.
 Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope = {});
 
+/// A pool that is too small for its load, whose downstream thrashes at a limit that it has not yet
+/// reached. Nothing that the pool has seen gives that limit away.
+Simulation pool_below_hidden_limit(std::uint64_t seed, const Scope& scope = {});
+
 /// Whether the advised change serves fewer tasks in time than doing nothing, by more than 1%.
 bool advice_harms(const Simulation& pool);
 
