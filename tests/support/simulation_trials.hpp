@@ -28,7 +28,7 @@ bool advice_harms(const Simulation& pool);
 bool advice_ends_alerts(Simulation pool);
 
 struct StepOutcome {
-  /// Seconds until the queue is worked off and a whole second passes with p99 under the target.
+  /// Seconds until the queue is worked off and p99 is under the target for the rest of 20 s.
   double recovery = 0;
   /// The most threads from the step on, over those that Little's law requires.
   double threads = 0;

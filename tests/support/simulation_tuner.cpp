@@ -43,15 +43,11 @@ StepOutcome tenfold_step(std::uint64_t seed, const Scope& scope) {
   pool.run_until(step + 20);
 
   const auto moments = pool.since(step);
-  // It has recovered at the first good second after the first bad one, if there is a bad one.
-  std::size_t i = 0;
-  const auto good = [&] {
-    return moments[i].oldest_queued <= target_wait && meets_target(moments[i], moments[i + 2]);
-  };
-  while (i + 2 < moments.size() && good()) ++i;
-  if (i + 2 == moments.size()) return {0, most_threads(moments) / load.demand};
-  while (i + 2 < moments.size() && !good()) ++i;
-  return {moments[i].time - step, most_threads(moments) / load.demand};
+  const auto recovered = std::ranges::find_if(moments, [&](const Moment& moment) {
+    return moment.oldest_queued <= target_wait && meets_target(moment, moments.back());
+  });
+  return {recovered == moments.end() ? 20 : recovered->time - step,
+          most_threads(moments) / load.demand};
 }
 
 WaveOutcome over_daily_wave(std::uint64_t seed, double sharpness, const Scope& scope) {

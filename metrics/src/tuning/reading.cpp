@@ -44,23 +44,25 @@ double highest_sure_rate(Samples samples, Duration shortest) {
 
 }  // namespace
 
-Reading::Reading(Samples history, const Sample& last, const Usual& usual, const Settings& settings,
-                 int cpus)
+Reading::Reading(Samples history, const TunerState& state, const Settings& settings, int cpus)
     : samples{history},
       now{history.back()},
       bounds{settings.auto_tune},
       size{settings.max_pool_size},
-      usual_run_time{run_time(usual)},
-      fresh{std::array{last, now}},
+      usual_run_time{run_time(state.usual)},
+      fresh{std::array{*state.last_sample, now}},
       recent{latest(history, recent_length)},
       tasks{latest(history, recent_length, 10)},
       late{is_late(history, fresh.window, settings)},
-      slow{is_slower_than(usual, history)},
+      slow{is_slower_than(state.usual, history)},
       cpus_saturated{recent.saturates_cpus(cpus)},
       most_threads{
           std::min(tasks.most_useful_threads(cpus) + now.long_running, bounds.max_threads)},
-      // While no task is late there is time to average over several run times, as the pool does.
-      arrival_rate{highest_sure_rate(history, late ? 0s : as_duration(4 * usual_run_time))} {}
+      // It averages over several run times, as the pool does, but not back past late tasks.
+
+      arrival_rate{highest_sure_rate(
+          history,
+          late ? 0s : std::min(as_duration(4 * usual_run_time), now.time - state.last_late))} {}
 
 std::int64_t Reading::wanted_threads() const {
   const double demand = std::max(arrival_rate * usual_run_time, slow ? recent.busy : 0);

@@ -9,9 +9,8 @@ namespace dynpool::tuning {
 
 /// What the tuner sees of a pool at one decision.
 struct Reading {
-  /// `last` is the sample of the decision before.
-  Reading(Samples history, const Sample& last, const Usual& usual, const Settings& settings,
-          int cpus);
+  /// `state` has a last sample.
+  Reading(Samples history, const TunerState& state, const Settings& settings, int cpus);
 
   /// What the load calls for by queueing theory, with some more while there is a queue to work off.
   std::int64_t wanted_threads() const;

@@ -19,7 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The least time between steps up while no task is late.
+/// The least time between small steps up while no task is late.
 constexpr Duration growth_delay = 2s;
 /// How long the pool must keep up before growth counts as proven.
 constexpr Duration proving_time = 5s;
@@ -105,7 +105,8 @@ class Round {
     const std::int64_t wanted = pool_.wanted_threads();
     if (wanted <= pool_.size) return pool_.late ? nudge() : shrink(wanted);
     if (pool_.slow || pool_.cpus_saturated) return std::nullopt;
-    if (!pool_.late && now_ - state_.steady_since < growth_delay) return std::nullopt;
+    const bool urgent = pool_.late || is_clearly_fewer(pool_.size, wanted);
+    if (!urgent && now_ - state_.steady_since < growth_delay) return std::nullopt;
     return grow(std::min(wanted, pool_.usable_threads()), pool_.load_in_words());
   }
 
@@ -214,7 +215,7 @@ TunerDecision retune(const TunerState& state, const History& history, const Laye
 
   TunerDecision decision{state};
   if (state.last_sample && is_tuned(layers)) {
-    const tuning::Reading pool{samples, *state.last_sample, state.usual, layers.effective, cpus};
+    const tuning::Reading pool{samples, state, layers.effective, cpus};
     decision.step = tuning::Round{decision.state, pool}.decide(layers.effective.core_pool_size);
   } else {
     // Whatever was under way is void. A pool that was watched before brings its run times along.

@@ -33,8 +33,12 @@ bool is_known(const Usual& usual) { return usual.tasks >= tasks_to_know && run_t
 bool is_sure(const Usual& usual) { return usual.tasks >= tasks_to_be_sure; }
 
 double run_time(const Usual& usual) {
-  // Busy time runs ahead of the tasks that end, and a single long task inflates the sum of runs.
-  return std::min(usual.busy_seconds, usual.run_seconds) / std::max(usual.tasks, 1.0);
+  // While a pool fills, the tasks that have ended are the short ones, the more so the more run
+  // times
+  // differ. The time that those still running have taken makes up for it.
+  const double unfinished = usual.busy_seconds - usual.run_seconds;
+  const double weight = unfinished > 0 ? std::min(usual.spread * usual.spread, 1.0) : 1;
+  return (usual.run_seconds + weight * unfinished) / std::max(usual.tasks, 1.0);
 }
 
 Usual learn(Usual usual, const Load& load, double spread) {
