@@ -1,0 +1,199 @@
+#include "fleet/gateway.hpp"
+
+#include <algorithm>
+#include <array>
+#include <random>
+#include <utility>
+#include <vector>
+
+#include <spdlog/fmt/fmt.h>
+#include <nlohmann/json.hpp>
+
+#include "support/text.hpp"
+
+namespace dynpool::fleet {
+namespace {
+
+using Code = EtcdError::Code;
+
+std::string excerpt(std::string_view text) {
+  return support::printable(support::shorten(support::trim(text), 200));
+}
+
+/// A call's error has its parts at the top, and a stream's has them under "error".
+[[noreturn]] void throw_error_in(const json::Node& message) {
+  constexpr std::array final_codes{Code::invalid_argument,  Code::not_found,
+                                   Code::permission_denied, Code::failed_precondition,
+                                   Code::out_of_range,      Code::unauthenticated};
+  const bool nested = message.at("error").value().is_object();
+  const json::Node error = nested ? message.at("error") : message;
+  const auto code = static_cast<Code>(error.at(nested ? "grpc_code" : "code").integer(0, 255));
+  throw EtcdError{excerpt(error.at("message").text()),
+                  std::ranges::count(final_codes, code) > 0 ? code : Code::unavailable};
+}
+
+json::Json read_message(std::string_view text) try {
+  json::Json document = json::parse(text, Gateway::max_message_bytes);
+  const json::Node message{document};
+  if (message.find("error")) throw_error_in(message);
+  // etcd leaves out whatever is empty, so only its header tells "no keys" from a stranger's "{}".
+  const auto result = message.find("result");
+  result.value_or(message).at("header");
+  return result ? std::move(document["result"]) : std::move(document);
+} catch (const json::Unreadable&) {
+  throw EtcdError{"the reply is not etcd's: " + excerpt(text)};
+} catch (const json::Invalid&) {
+  throw EtcdError{"the reply is not etcd's: " + excerpt(text)};
+}
+
+json::Json send(const http::ClientRequest& request, const std::stop_token& stop) try {
+  return read_message(http::fetch(request, stop).body);
+} catch (const http::ClientError& error) {
+  throw EtcdError{error.what()};
+}
+
+/// Cuts a stream, which comes in pieces of any size, into messages.
+class MessageSplitter {
+ public:
+  void feed(std::string_view piece, const std::function<void(const json::Node&)>& receive) {
+    for (const char byte : piece) {
+      if (byte == '\n') {
+        const json::Json message = read_message(std::exchange(line_, {}));
+        receive(json::Node{message});
+      } else if (line_.size() < Gateway::max_message_bytes) {
+        line_ += byte;
+      } else {
+        throw EtcdError{"a message is too long"};
+      }
+    }
+  }
+
+  const std::string& rest() const { return line_; }
+
+ private:
+  std::string line_;
+};
+
+}  // namespace
+
+// Starting anywhere spreads a fleet over the members.
+Gateway::Gateway(Connection connection)
+    : connection_{std::move(connection)},
+      member_{std::random_device{}() % connection_.endpoints.size()} {}
+
+json::Json Gateway::call(std::string_view method, const json::Json& request,
+                         const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  const std::size_t first = member_;
+  lock.unlock();
+
+  std::vector<std::string> causes(connection_.endpoints.size());
+  for (std::size_t tried = 0; tried < causes.size(); ++tried) {
+    const std::size_t member = (first + tried) % causes.size();
+    try {
+      return ask(member, method, request, stop);
+    } catch (const EtcdError& error) {
+      if (error.code() != Code::unavailable || stop.stop_requested()) throw;
+      causes[member] = connection_.endpoints[member].authority() + ": " + error.what();
+      give_up_on(member);
+    }
+  }
+  throw EtcdError{fmt::format("no etcd member answers ({})", fmt::join(causes, "; "))};
+}
+
+void Gateway::stream(std::string_view method, const json::Json& request, Duration length,
+                     const std::function<void(const json::Node&)>& receive,
+                     const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  const std::size_t member = member_;
+  const std::stop_token tenure = tenure_.get_token();
+  const std::string token = token_.value_or("");
+  lock.unlock();
+
+  std::stop_source either;
+  const std::stop_callback on_stop{stop, [&] { either.request_stop(); }};
+  const std::stop_callback on_failover{tenure, [&] { either.request_stop(); }};
+
+  MessageSplitter splitter;
+  http::ClientRequest outgoing = request_to(member, method, request, token);
+  outgoing.timeout = length;
+  outgoing.receiver = [&](std::string_view piece) {
+    splitter.feed(piece, receive);
+    return true;
+  };
+  const TimePoint end = after(std::chrono::steady_clock::now(), length);
+  std::string cause = "the stream has ended";
+  try {
+    // An error is the last message, and has no line end.
+    const std::string last = http::fetch(outgoing, either.get_token()).body + splitter.rest();
+    if (!last.empty()) read_message(last);
+  } catch (const http::ClientError& error) {
+    if (std::chrono::steady_clock::now() >= end) return;
+    cause = tenure.stop_requested() ? "it does not answer" : error.what();
+  } catch (const EtcdError& error) {
+    if (error.code() != Code::unavailable) throw;
+    cause = error.what();
+  }
+  if (!tenure.stop_requested()) give_up_on(member);
+  throw EtcdError{connection_.endpoints[member].authority() + ": " + cause};
+}
+
+http::ClientRequest Gateway::request_to(std::size_t member, std::string_view method,
+                                        const json::Json& body, const std::string& token) const {
+  http::ClientRequest request{
+      .method = "POST",
+      .url = connection_.endpoints[member] / fmt::format("/v3/{}", method),
+      // Has a member without a leader refuse calls and end streams, rather than fall silent.
+      .headers = {{"Grpc-Metadata-Hasleader", "true"}},
+      .body = json::dump(body),
+      .tls = connection_.tls,
+      .timeout = connection_.timeout,
+      .max_response_bytes = max_message_bytes};
+  if (!token.empty()) request.headers.emplace("Authorization", token);
+  return request;
+}
+
+json::Json Gateway::ask(std::size_t member, std::string_view method, const json::Json& request,
+                        const std::stop_token& stop) {
+  std::unique_lock lock{mutex_};
+  const std::optional<std::string> token = connection_.user.empty() ? "" : token_;
+  lock.unlock();
+  try {
+    if (token) return send(request_to(member, method, request, *token), stop);
+  } catch (const EtcdError& error) {
+    // These are how etcd says that a token has expired, or is older than a change of roles.
+    const bool stale = error.code() == Code::unauthenticated ||
+                       error.code() == Code::invalid_argument ||
+                       error.code() == Code::permission_denied;
+    if (!stale || connection_.user.empty()) throw;
+  }
+  return send(request_to(member, method, request, log_in(member, stop)), stop);
+}
+
+std::string Gateway::log_in(std::size_t member, const std::stop_token& stop) {
+  constexpr std::size_t max_token_bytes = 8192;
+  const json::Json user{{"name", connection_.user}, {"password", connection_.password}};
+  std::string token;
+  try {
+    const json::Json reply = send(request_to(member, "auth/authenticate", user, ""), stop);
+    token = json::Node{reply}.at("token").text();
+  } catch (const EtcdError& error) {
+    // Authentication is off. Going on without lets a fleet get its passwords before it is on.
+    if (error.code() != Code::failed_precondition) throw;
+  }
+  if (token.size() > max_token_bytes || token != support::printable(token)) {
+    throw EtcdError{"the token that it gave is not one"};
+  }
+  const std::scoped_lock lock{mutex_};
+  token_ = token;
+  return token;
+}
+
+void Gateway::give_up_on(std::size_t member) {
+  const std::scoped_lock lock{mutex_};
+  if (member != member_) return;
+  member_ = (member + 1) % connection_.endpoints.size();
+  std::exchange(tenure_, {}).request_stop();
+}
+
+}  // namespace dynpool::fleet
