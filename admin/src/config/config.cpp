@@ -40,8 +40,8 @@ SettingsPatch read_settings(const json::Node& node, const SettingsPatch& default
 
 Config read_document(std::string_view text, const Limits& limits) {
   const json::Json document = json::parse(text);
-  const json::Node root =
-      json::Node{document}.object({"service", "instance", "defaults", "pools", "alerts", "tokens"});
+  const json::Node root = json::Node{document}.object(
+      {"service", "instance", "defaults", "pools", "alerts", "tokens", "fleet"});
 
   Config config;
   if (const auto node = root.find("service")) config.service = read_label(*node);
@@ -55,6 +55,7 @@ Config read_document(std::string_view text, const Limits& limits) {
   }
   if (const auto node = root.find("alerts")) config.channels = notify::read_channels(*node);
   if (const auto node = root.find("tokens")) config.tokens = http::read_tokens(*node);
+  if (const auto node = root.find("fleet")) config.fleet = fleet::read_config(*node);
   return config;
 }
 

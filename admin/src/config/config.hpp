@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "dynpool/settings.hpp"
+#include "fleet/config.hpp"
 #include "http/access.hpp"
 #include "notify/channel_config.hpp"
 
@@ -24,6 +26,7 @@ struct Config {
   std::map<std::string, SettingsPatch, std::less<>> pools{};
   std::vector<notify::ChannelConfig> channels{};
   std::vector<http::Token> tokens{};
+  std::optional<fleet::Config> fleet{};
 
   /// The file layer of a pool, whether or not the file names it.
   const SettingsPatch& settings_of(std::string_view pool) const;

@@ -44,6 +44,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
       tuner_{registry_, watcher_},
       ledger_{state_file_, dispatcher_, *clock_},
       operations_{ledger_, *clock_, std::bind_front(&watch::Watcher::history, &watcher_)},
+      fleet_{identity_, state_file_, std::bind_front(&watch::Watcher::history, &watcher_)},
       declared_pools_{registry_} {
   configure(*config_file_.current());
   subscription_ = registry_.subscribe({
@@ -52,6 +53,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
       .on_removed =
           [this](const PoolHandle& pool) {
             config_file_.release(pool);
+            fleet_.release(pool);
             ledger_.release(pool);
           },
   });
@@ -61,6 +63,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
 Runtime::~Runtime() {
   declared_pools_.drain();
   tickers_.clear();
+  fleet_.disconnect();
   subscription_.reset();
   ledger_.save();
 }
@@ -69,6 +72,7 @@ void Runtime::configure(const config::Config& config) {
   // The one step that can refuse comes first.
   access_.set_tokens(tokens(config));
   dispatcher_.configure(config.channels);
+  fleet_.configure(config.fleet);
 
   if ((!config.service.empty() && config.service != identity_.service) ||
       (!config.instance.empty() && config.instance != identity_.instance)) {
@@ -78,7 +82,10 @@ void Runtime::configure(const config::Config& config) {
 
 void Runtime::adopt(const PoolHandle& pool) noexcept {
   try {
-    ledger_.adopt(pool, [&] { config_file_.adopt(pool, declared_pools_.is_making()); });
+    ledger_.adopt(pool, [&] {
+      config_file_.adopt(pool, declared_pools_.is_making());
+      fleet_.adopt(pool);
+    });
   } catch (const std::exception& error) {
     support::log_error("pool {} cannot be managed: {}", pool.name(), error.what());
   }
@@ -92,7 +99,10 @@ void Runtime::start_tickers() {
     watcher_.tick(now);
     tuner_.tick(now);
   }));
-  tickers_.push_back(start_ticker("dynpool-guard", 100ms, [this] { operations_.tick(); }));
+  tickers_.push_back(start_ticker("dynpool-guard", 100ms, [this] {
+    operations_.tick();
+    fleet_.tick();
+  }));
   if (!config_file_.enabled() && !state_file_.enabled()) return;
   tickers_.push_back(start_ticker("dynpool-files", 250ms, [this] {
     config_file_.poll(std::bind_front(&Runtime::configure, this));
@@ -115,6 +125,7 @@ std::vector<prometheus::MetricFamily> Runtime::Collect() const {
   };
   add(watcher_.collect());
   add(dispatcher_.collect());
+  add(fleet_.collect());
   add(file_metrics(config_file_, state_file_));
   return families;
 }

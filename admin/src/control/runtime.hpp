@@ -11,6 +11,7 @@
 #include "control/declared_pools.hpp"
 #include "control/identity.hpp"
 #include "dynpool/controller.hpp"
+#include "fleet/agent.hpp"
 #include "http/router.hpp"
 #include "notify/dispatcher.hpp"
 #include "support/service_thread.hpp"
@@ -60,6 +61,7 @@ class Runtime final : public prometheus::Collectable {
   tune::AutoTuner tuner_;
   changes::Ledger ledger_;
   changes::Operations operations_;
+  fleet::Agent fleet_;
   DeclaredPools declared_pools_;
 
   Registry::Subscription subscription_;

@@ -93,9 +93,9 @@ void Listing::update(const Node& pair, bool deleted) {
   Entry entry = entry_in(pair);
   bytes_ += name.size() + entry.value.size();
   if (entries_.size() == max_keys_ || bytes_ > max_bytes_) {
-    throw EtcdError{fmt::format("{} holds more than {} keys or {} bytes", prefix_, max_keys_,
-                                max_bytes_),
-                    EtcdError::Code::out_of_range};
+    throw EtcdError{
+        fmt::format("{} holds more than {} keys or {} bytes", prefix_, max_keys_, max_bytes_),
+        EtcdError::Code::out_of_range};
   }
   entries_.emplace(std::move(name), std::move(entry));
 }
