@@ -30,6 +30,7 @@ Command program() {
               unsilence_command(),
               settings_command(),
               check_config_command(),
+              fleet_command(),
           }};
 }
 

@@ -19,5 +19,6 @@ Command silence_command();
 Command unsilence_command();
 Command settings_command();
 Command check_config_command();
+Command fleet_command();
 
 }  // namespace dynpool::cli
