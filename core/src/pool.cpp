@@ -65,7 +65,7 @@ RejectedTask& RejectedTask::operator=(RejectedTask&& other) noexcept {
 RejectedTask::~RejectedTask() { detail::Engine::drop(task_, reason_); }
 
 void RejectedTask::operator()() noexcept {
-  if (task_) engine_->conclude(task_, engine_->perform(task_));
+  if (task_) engine_->run_refused(task_, false);
 }
 
 }  // namespace dynpool

@@ -97,6 +97,17 @@ TEST(Then, NorDoesALongChainThatFailsIsCancelledOrRunsOnTheCaller) {
   EXPECT_EQ(on_caller.get(), steps);
 }
 
+TEST(Then, NorDoesOneThatACustomHandlerRuns) {
+  Pool pool{"pool",
+            {.rejection = Rejection::custom},
+            {.on_rejected = [](RejectedTask task, Reason) { task(); }}};
+  pool.shutdown();
+  Promise<int> start{pool};
+  Future<int> end = count_up(start.future(), 100'000);
+  start.set_value(0);
+  EXPECT_EQ(end.get(), 100'000);
+}
+
 TEST(Then, CancellingItStopsWhatItWaitsFor) {
   Pool pool{"pool"};
   Future<void> chain = pool.submit(wait_for_stop).then([] { FAIL(); });

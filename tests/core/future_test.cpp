@@ -138,6 +138,17 @@ TEST(Helping, AWorkerRunsTheQueuedTaskThatItWaitsFor) {
   EXPECT_EQ(pool.stats().completed, 24);
 }
 
+TEST(Helping, AlsoRunsATaskThatIsQueuedOnlyAfterTheWaitBegan) {
+  Pool pool{"pool", presets::single()};
+  Pool other{"other", presets::single()};
+  Gate gate;
+  Future<void> outer =
+      pool.submit([&, slow = gate.task()] { other.submit(slow).then(pool, nothing).get(); });
+  ASSERT_TRUE(eventually([&] { return gate.arrived() == 1; }));
+  gate.open();
+  EXPECT_TRUE(outer.wait_for(patience));
+}
+
 TEST(Helping, GoesOnlyToABoundedDepth) {
   Pool pool{"pool", presets::single()};
   Future<int> deep = pool.submit([&] { return depth_reached(pool, 40); });

@@ -47,6 +47,19 @@ TEST(LifeCycle, ShutdownNowDropsTheQueueAndSignalsRunningTasks) {
   EXPECT_EQ(pool.stats().dropped_for(Reason::shutdown), 2);
 }
 
+TEST(LifeCycle, AWorkerThatIsFreedDuringShutdownNowRunsNoQueuedTask) {
+  Pool pool{"pool", presets::single()};
+  Gate gate;
+  gate.occupy(pool, 1);
+  pool.post([frees_the_worker = on_destruction([&] {
+               gate.open();
+               EXPECT_TRUE(comes_to_rest(pool));
+             })] {});
+  Future<void> behind = pool.submit(nothing);
+  pool.shutdown_now();
+  EXPECT_EQ(drop_of(behind), Reason::shutdown);
+}
+
 TEST(LifeCycle, ASubmissionThatRacesShutdownIsAcceptedOrRejected) {
   for (int round = 0; round < 200; ++round) {
     std::atomic<int> accepted = 0;

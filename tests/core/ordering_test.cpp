@@ -105,6 +105,46 @@ TEST(Keys, PassOnWhenATaskIsCancelledEvictedOrThrows) {
   EXPECT_THAT(order.items(), ElementsAre(4, 5, 6));
 }
 
+TEST(Keys, DiscardOldestTakesAHeldTaskIfThatIsOlder) {
+  Pool pool{"pool", sizes(1, 1, 2, Rejection::discard_oldest)};
+  Gate gate;
+  gate.occupy(pool, 1, {.key = 1});
+  Future<void> held = pool.submit({.key = 1}, nothing);
+  pool.post(nothing);
+  pool.post(nothing);
+  ASSERT_TRUE(held.ready());
+  EXPECT_EQ(drop_of(held), Reason::evicted);
+}
+
+TEST(Keys, TheNextTaskDoesNotWaitForTheErrorHandlerOfTheLast) {
+  Gate handler;
+  Pool pool{
+      "pool", presets::fixed(2), {.on_error = [slow = handler.task()](auto, auto) { slow(); }}};
+  Gate gate;
+  pool.prestart();
+  pool.post({.key = 1}, [wait = gate.task()] {
+    wait();
+    throw std::range_error{"oops"};
+  });
+  const Future<void> next = pool.submit({.key = 1}, nothing);
+  gate.open();
+  EXPECT_TRUE(next.wait_for(patience));
+  handler.open();
+}
+
+TEST(Keys, ASubmitterBlockedBehindOneHoldsUpNoOther) {
+  Pool pool{"pool", sizes(1, 1, 0, Rejection::block)};
+  Gate gate;
+  gate.occupy(pool, 1, {.key = 1});
+  auto keyed = std::async(std::launch::async, [&] { pool.post({.key = 1}, nothing); });
+  ASSERT_TRUE(reaches(pool, &Stats::blocked_submitters, 1));
+  auto plain = std::async(std::launch::async, [&] { pool.post(nothing); });
+  ASSERT_TRUE(reaches(pool, &Stats::blocked_submitters, 2));
+  pool.reconfigure({.max_pool_size = 2});
+  EXPECT_EQ(plain.wait_for(patience), std::future_status::ready);
+  gate.open();
+}
+
 TEST(Keys, AWaitingWorkerDoesNotHelpPastOne) {
   Log<int> order;
   Pool pool{"pool", presets::fixed(2)};

@@ -45,6 +45,13 @@ TEST_F(Measuring, WaitRunBusyAndAgeFollowTheClock) {
   EXPECT_EQ(stats.peaks.run, 2s);
 }
 
+TEST_F(Measuring, ARunStartsNoEarlierThanItsTaskWasQueued) {
+  pool.prestart();
+  clock->advance(70s);
+  pool.submit(nothing).get();
+  EXPECT_EQ(pool.stats().run.sum_seconds, 0);
+}
+
 TEST_F(Measuring, TheQueueCountsAsFullUntilATaskFinishes) {
   Gate gate;
   gate.occupy(pool, 1);

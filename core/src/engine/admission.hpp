@@ -76,15 +76,15 @@ constexpr std::int64_t sure_to_enqueue(const Load& load, const Settings& setting
   return grows_first ? room.spare_workers : room.total();
 }
 
-/// How many workers to start, for tasks that are already queued, after a change of settings.
-constexpr std::int64_t workers_to_add(const Load& load, const Settings& before,
+/// The size to grow to after a change of settings, for tasks that are already queued.
+constexpr std::int64_t threads_wanted(const Load& load, const Settings& before,
                                       const Settings& now) {
   const Room room{load, now};
   const bool grows_now = room.slots <= 0 || now.growth == Growth::threads_first;
   const bool may_grow_more =
       now.max_pool_size > before.max_pool_size || now.growth != before.growth;
   const std::int64_t target = grows_now && may_grow_more ? now.max_pool_size : now.core_pool_size;
-  return std::clamp<std::int64_t>(target - load.threads, 0, room.backlog);
+  return std::min(target, load.threads + room.backlog);
 }
 
 /// What a submitter can and cannot be asked to do.

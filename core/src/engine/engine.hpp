@@ -26,6 +26,7 @@
 namespace dynpool::detail {
 
 class Worker;
+struct Refusal;
 
 /// What a thread is to a pool, if anything.
 struct ThreadRole {
@@ -75,6 +76,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   /// Offers a job that is already prepared.
   bool submit(Task& task, WhenFull when_full);
   void prepare(Job& job, const TaskOptions& options);
+  void run_refused(Task& task, bool has_key) noexcept;
 
   // execution.cpp
   /// Runs a task in its context, between the hooks, and destroys its captures.
@@ -127,6 +129,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   int level_of(TaskTag tag) const noexcept {
     return settings_.ordering == Ordering::priority ? tag.priority : 0;
   }
+  /// Without the lock.
+  void turn_away(Task& task, const Refusal& refusal, bool may_throw);
   /// Leaves the lock.
   void enqueue(Lock& lock, Lane& lane, Task& task) noexcept;
 
@@ -153,6 +157,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void fire(Lock& lock, Ref<Job> job) noexcept;
   void sweep(Lock& lock) noexcept;
   void arm_sweep(TimePoint due) noexcept;
+  void watch_deadlines_at(TimePoint due) noexcept;
+  void watch_deadline(Job& job) noexcept;
   void arm_interrupt(Job& job) noexcept;
 
   // threads.cpp
@@ -165,7 +171,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void end_thread(std::shared_ptr<Thread> self, int& alive) noexcept;
 
   // reconfiguration.cpp
-  /// Returns how many workers to start.
+  /// Returns the number of threads to grow to.
   std::int64_t apply(const Layers& layers) noexcept;
 
   // life_cycle.cpp
@@ -183,11 +189,13 @@ class Engine : public std::enable_shared_from_this<Engine> {
   const Timekeeper time_;
   const Birthplace birthplace_;
   std::atomic<bool> has_surplus_{false};
+  std::atomic<bool> stopping_{false};
   std::atomic<Duration> queue_timeout_{};
   TaskNames names_;
 
   alignas(cache_line) Mutex mutex_;
   Allowance allowance_;
+  TimePoint first_unwatched_deadline_ = TimePoint::max();
   Settings settings_;
   PoolState state_ = PoolState::running;
   std::int64_t bypassed_ = 0;
@@ -218,8 +226,9 @@ class Engine : public std::enable_shared_from_this<Engine> {
   Alarms timers_{time_, [this] { serve(timers_, "dynpool-timer"); }};
   /// Expiries, timeouts and refused timers, whose destructors and callbacks may take a while.
   Alarms chores_{time_, [this] { serve(chores_, "dynpool-chores"); }};
-  /// Carries the alarm of the queue timeout.
+  /// These carry the alarms of the queue timeout and of the first unwatched deadline.
   const Ref<Job> sweeper_ = Ref<Job>::make(nullptr);
+  const Ref<Job> watcher_ = Ref<Job>::make(nullptr);
   /// The running jobs that take a stop token.
   List<Job> stoppable_;
   std::int64_t missed_ticks_ = 0;

@@ -71,7 +71,7 @@ std::exception_ptr Engine::perform(Task& task) noexcept {
 
 void Engine::enter(Job& job) {
   Ticket& ticket = job.ticket;
-  if (!ticket.takes_stop_token && ticket.deadline == TimePoint::max()) return;
+  if (!ticket.takes_stop_token && !ticket.watched) return;
   Lock lock{mutex_};
   chores_.cancel(job);
   if (!ticket.takes_stop_token) return;

@@ -50,7 +50,6 @@ std::int64_t Engine::shutdown_now() {
     discharge(lock, task, claim, Reason::shutdown);
   }
 
-  // Only now, so that no worker that is freed by the signal takes a queued task.
   std::vector<std::stop_source> running;
   for (Job* job = stoppable_.first(); job != nullptr; job = List<Job>::after(*job)) {
     running.push_back(job->stop);
@@ -62,6 +61,7 @@ std::int64_t Engine::shutdown_now() {
 
 void Engine::close(Lock& lock, PoolState state) {
   state_ = std::max(state_, state);
+  stopping_ = state_ >= PoolState::stopping;
   allowance_.revoke();
   waiting_room_.wake_first();
   idle_.nudge_all();

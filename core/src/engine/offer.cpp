@@ -1,5 +1,6 @@
 #include "engine/offer.hpp"
 
+#include <limits>
 #include <thread>
 
 #include "engine/worker.hpp"
@@ -58,7 +59,7 @@ std::optional<Refusal> Offer::refuse_outright() {
 bool Offer::try_start_thread(Load load) {
   take_key();
   waiter_.reset();
-  keep_alive_ = engine_.shared_from_this();
+  keep_engine_alive();
   const Stamp stamp = task_.payload.stamp;
   if (!engine_.start_worker(lock_, &task_)) {
     applicant_.start_failed = true;
@@ -89,6 +90,7 @@ bool Offer::try_queue(Load load, Verdict verdict) {
   } else {
     job_->ticket.level = static_cast<std::int8_t>(lane.priority());
     job_->ticket.stamp = task_.payload.stamp;
+    engine_.watch_deadline(*job_);
     engine_.keys_.hold(*task_.take_job().leak());
   }
   return true;
@@ -101,10 +103,6 @@ void Offer::note_accepted(const Load& load) {
   engine_.allowance_.renew(load, settings, task_.payload.stamp);
   engine_.meter_fullness(load, task_.payload.stamp);
 
-  // Should an alarm fail, the task still expires when a worker reaches it.
-  if (job_ != nullptr && job_->ticket.deadline != TimePoint::max()) {
-    engine_.chores_.set(*job_, Ticket::Alarm::expire, job_->ticket.deadline);
-  }
   if (settings.queue_timeout > Duration::zero() &&
       engine_.sweeper_->ticket.alarm == Ticket::Alarm::none) {
     engine_.arm_sweep(after(engine_.time_.time_of(task_.payload.stamp), settings.queue_timeout));
@@ -135,13 +133,17 @@ bool Offer::wait_for_room(const Load& load) {
   const TimePoint now = engine_.now();
   if (!waits_until_) waits_until_ = after(now, engine_.settings_.block_timeout);
   if (now >= *waits_until_) return false;
-  if (!waiter_) waiter_.emplace(engine_.waiting_room_);
+  if (!waiter_) {
+    keep_engine_alive();
+    waiter_.emplace(engine_.waiting_room_);
+  }
 
-  if (Room{load, engine_.settings_}.total() > 0) waiter_->wake_next();
+  if (decide(load, engine_.settings_, {}) != Verdict::refuse) waiter_->wake_next();
   const TimePoint deadline = job_ != nullptr ? job_->ticket.deadline : TimePoint::max();
   waiter_->wait(lock_, load.finished, engine_.settings_.queue_capacity,
                 std::min(*waits_until_, deadline));
   task_.payload.stamp = engine_.time_.stamp();
+  applicant_.start_failed = false;
   return true;
 }
 
@@ -150,12 +152,15 @@ bool Offer::evict(const Load& load) {
   if (evicted_ || room.slots < 0) return false;  // one eviction would not make room
   const int level = engine_.level_of(task_.payload.tag);
   engine_.queue_.prepare(level);  // so that nothing is evicted in vain
+  keep_engine_alive();
 
-  if (room.backlog > 0) {
-    evicted_ = engine_.queue_.pop_least_urgent(level, room.free_workers, victim_claim_);
-  } else if (Job* const held = engine_.keys_.oldest_held()) {
-    evicted_ = held->ticket.level <= level && engine_.extract(*held, victim_claim_);
-  }
+  Rank limit{level, std::numeric_limits<Stamp>::max()};
+  Job* held = engine_.keys_.oldest_held();
+  if (held != nullptr && held->ticket.level > level) held = nullptr;
+  if (held != nullptr) limit = {held->ticket.level, held->ticket.stamp};
+  evicted_ = (room.backlog > 0 &&
+              engine_.queue_.pop_least_urgent(limit, room.free_workers, victim_claim_)) ||
+             (held != nullptr && engine_.extract(*held, victim_claim_));
   if (evicted_) engine_.write_off(victim_claim_.job(), Loss::rejection(Reason::evicted));
   // With no victim, the workers may just have emptied the queue.
   return evicted_ || engine_.load().ready < load.ready;

@@ -44,10 +44,11 @@ class Offer {
   Rejection policy(Reason reason) const;
   Refusal refuse(Reason reason, Rejection policy);
   void take_key();
+  /// Before leaving the lock: meanwhile a task, even this one, may destroy the pool.
+  void keep_engine_alive() { keep_alive_ = engine_.shared_from_this(); }
   void note_accepted(const Load& load);
 
   Engine& engine_;
-  /// A task that goes to a new thread may destroy its pool before we are done.
   std::shared_ptr<Engine> keep_alive_;
   Lock lock_;
   Task& task_;

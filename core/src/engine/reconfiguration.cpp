@@ -21,14 +21,15 @@ Layers Engine::write(const LayerWrite& write) {
   if (after.version == before.version) return after;
 
   Lock lock{mutex_};
-  std::int64_t missing = apply(after);
+  const std::int64_t wanted = apply(after);
   lock.unlock();
   if (after.patches != before.patches) membership_.announce({write, before, after});
   one_at_a_time.unlock();
 
   lock.lock();
-  while (missing-- > 0 && state_ <= PoolState::draining && load().ready > 0 &&
-         threads_ + starting_ < settings_.max_pool_size && start_worker(lock, nullptr)) {
+  while (state_ <= PoolState::draining && load().ready > 0 &&
+         threads_ + starting_ < std::min(wanted, settings_.max_pool_size) &&
+         start_worker(lock, nullptr)) {
   }
   return after;
 }
@@ -58,7 +59,7 @@ std::int64_t Engine::apply(const Layers& layers) noexcept {
       arm_interrupt(*job);
     }
   }
-  return workers_to_add(current, before, settings_);
+  return threads_wanted(current, before, settings_);
 }
 
 }  // namespace dynpool::detail

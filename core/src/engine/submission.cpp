@@ -26,8 +26,7 @@ class PostedJob final : public Job {
 };
 
 bool fits_allowance(Job* job) {
-  return job == nullptr ||
-         (!job->ticket.key && job->ticket.deadline == TimePoint::max() && !job->cancel_requested());
+  return job == nullptr || (!job->ticket.key && !job->cancel_requested());
 }
 
 }  // namespace
@@ -67,32 +66,48 @@ bool Engine::submit(Task& task, WhenFull when_full) {
       .may_block = when_full == WhenFull::apply_policy && this_thread_role.engine != this,
       .may_run_user_code = !this_thread_role.is_service};
   const auto refusal = Offer{*this, std::move(lock), task, when_full, submitter}.run();
-  if (!refusal) return true;
+  if (refusal) turn_away(task, *refusal, when_full == WhenFull::apply_policy);
+  return !refusal;
+}
 
-  if (refusal->policy == Rejection::custom) {
-    const FreshCascade cascade;
-    options_.on_rejected(RejectedTask{shared_from_this(), std::move(task), refusal->reason},
-                         refusal->reason);
-  } else if (refusal->policy == Rejection::caller_runs) {
-    std::exception_ptr error = (FreshCascade{}, perform(task));
-    if (refusal->has_key) {
-      const std::scoped_lock relock{mutex_};
-      if (release_key(*task.job())) idle_.summon_if_needed();
-      waiting_room_.wake_first();
+void Engine::turn_away(Task& task, const Refusal& refusal, bool may_throw) {
+  if (refusal.policy == Rejection::custom) {
+    const auto self = shared_from_this();
+    try {
+      options_.on_rejected(RejectedTask{self, std::move(task), refusal.reason}, refusal.reason);
+    } catch (...) {
+      if (may_throw) throw;
+      report(this, {}, std::current_exception());
     }
-    conclude(task, std::move(error));
+  } else if (refusal.policy == Rejection::caller_runs) {
+    run_refused(task, refusal.has_key);
   } else {
-    const bool loud = refusal->policy == Rejection::abort;
-    const bool throws = loud && when_full == WhenFull::apply_policy;
-    drop(task, refusal->reason, loud && !throws);
-    if (throws) throw Rejected{name_, refusal->reason};
+    const bool loud = refusal.policy == Rejection::abort;
+    drop(task, refusal.reason, loud && !may_throw);
+    if (loud && may_throw) throw Rejected{name_, refusal.reason};
   }
-  return false;
+}
+
+void Engine::run_refused(Task& task, bool has_key) noexcept {
+  std::exception_ptr error;
+  {
+    const FreshCascade cascade;
+    error = perform(task);
+  }
+  if (has_key) {
+    const std::scoped_lock lock{mutex_};
+    if (release_key(*task.job())) idle_.summon_if_needed();
+    waiting_room_.wake_first();
+  }
+  conclude(task, std::move(error));
 }
 
 void Engine::enqueue(Lock& lock, Lane& lane, Task& task) noexcept {
   Job* const job = task.job();
-  if (job != nullptr) job->ticket.level = static_cast<std::int8_t>(lane.priority());
+  if (job != nullptr) {
+    job->ticket.level = static_cast<std::int8_t>(lane.priority());
+    if (job->ticket.deadline < first_unwatched_deadline_) watch_deadlines_at(job->ticket.deadline);
+  }
   Cell& cell = queue_.reserve(lane, job);
   const TaskOps* const ops = task.leak();
   const bool moved_by_user_code = ops->relocate != nullptr;

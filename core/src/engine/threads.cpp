@@ -14,7 +14,13 @@ int Engine::prestart() {
 }
 
 bool Engine::start_worker(Lock& lock, Task* first) {
-  const auto worker = std::make_shared<Worker>(*this, first != nullptr);
+  std::shared_ptr<Worker> worker;
+  try {
+    worker = std::make_shared<Worker>(*this, first != nullptr);
+  } catch (const std::bad_alloc&) {
+    ++start_failures_;
+    return false;
+  }
   fix_signal_mask();
   ++workers_alive_;
   ++starting_;
@@ -54,6 +60,8 @@ void Engine::confirm(Worker& worker) noexcept {
     --starting_with_task_;
     ++bypassed_;
   }
+  // Whoever parked meanwhile did not know that it may have to leave.
+  if (threads_ > settings_.core_pool_size) idle_.nudge_all();
   threads_changed();
 }
 

@@ -56,6 +56,10 @@ void Engine::ring(Lock& lock, Alarms::Rung rung) noexcept {
   using Alarm = Ticket::Alarm;
   if (rung.alarm == Alarm::fire) return fire(lock, std::move(rung.job));
   if (rung.alarm == Alarm::sweep) return sweep(lock);
+  if (rung.alarm == Alarm::watch) {
+    first_unwatched_deadline_ = TimePoint::max();
+    return queue_.visit_new_jobs([this](Job& job) { watch_deadline(job); });
+  }
 
   Job& job = *rung.job;
   Task task;
@@ -124,6 +128,19 @@ void Engine::sweep(Lock& lock) noexcept {
 void Engine::arm_sweep(TimePoint due) noexcept {
   chores_.cancel(*sweeper_);
   chores_.set(*sweeper_, Ticket::Alarm::sweep, due);
+}
+
+// Most tasks start long before their deadline, so they get alarms of their own only when the first
+// deadline has come. Should an alarm fail, a task still expires when a worker reaches it.
+void Engine::watch_deadlines_at(TimePoint due) noexcept {
+  first_unwatched_deadline_ = due;
+  chores_.cancel(*watcher_);
+  chores_.set(*watcher_, Ticket::Alarm::watch, due);
+}
+
+void Engine::watch_deadline(Job& job) noexcept {
+  job.ticket.watched = job.ticket.deadline != TimePoint::max() &&
+                       chores_.set(job, Ticket::Alarm::expire, job.ticket.deadline);
 }
 
 void Engine::arm_interrupt(Job& job) noexcept {

@@ -33,11 +33,9 @@ void Worker::live(const std::shared_ptr<Thread>& thread) noexcept {
   call_hook(engine_.options_.on_thread_start);
 
   Task task = std::move(first_task);
-  if (task) now_ = engine_.time_.stamp();
-  if (task || search(task)) {
-    do execute(task);
-    while (next(task));
-  }
+  now_ = engine_.time_.stamp();
+  if (task) execute(task, false);
+  while (next(task)) execute(task, true);
 
   this_thread_role.worker = nullptr;
   call_hook(engine_.options_.on_thread_stop);
@@ -54,25 +52,25 @@ void Worker::call_hook(const std::function<void()>& hook) noexcept {
 }
 
 bool Worker::next(Task& task) noexcept {
-  if (engine_.has_surplus_.load(std::memory_order_relaxed) || !engine_.queue_.try_pop(task)) {
-    return search(task);
-  }
+  if (!take(task)) return search(task);
   ++streak_;
   return true;
 }
 
+bool Worker::take(Task& task) noexcept {
+  return !engine_.has_surplus_.load(std::memory_order_relaxed) && engine_.queue_.try_pop(task);
+}
+
 bool Worker::search(Task& task) noexcept {
   // Right on the heels of a stream of tasks, each would cross between the CPUs alone, and slow its
-  // submitter down. Hanging back lets them cross in runs.
+  // submitter down. The longer the last run was, the further a worker hangs back.
   using namespace std::chrono_literals;
-  const Duration gap = std::exchange(streak_, 0) > 0 ? 500ns : 0ns;
-  const auto take = [&] { return engine_.queue_.try_pop(task); };
+  const Duration gap = std::min<Duration>(std::exchange(streak_, 0) * 50ns, 3us);
+  const auto poll = [&] { return take(task); };
 
   engine_.idle_.start_search();
-  bool found = !engine_.has_surplus_.load(std::memory_order_relaxed) && spin_.until(take, gap);
-  while (!found) {
+  for (bool found = spin_.until(poll, gap); !found; found = poll() || spin_.until(poll)) {
     if (!park()) return false;
-    found = !engine_.has_surplus_.load(std::memory_order_relaxed) && (take() || spin_.until(take));
   }
   engine_.idle_.stop_search();
   if (engine_.idle_.needs_searcher() && engine_.queue_.has_ready()) {
@@ -135,18 +133,19 @@ bool Worker::help(Job& job) noexcept {
   Task task = engine_.claim_to_run(job);
   if (!task) return false;
   now_ = engine_.time_.stamp();
-  execute(task);
+  execute(task, true);
   return true;
 }
 
-void Worker::execute(Task& task) noexcept {
+void Worker::execute(Task& task, bool was_queued) noexcept {
   Job* const job = task.job();
-  const bool outermost = counters_.depth() == 0;
   const Stamp started = std::max(now_, task.payload.stamp);
   const Duration waited{started - task.payload.stamp};
-  if (is_overdue(task, waited)) [[unlikely]] {
-    engine_.finish(job, Loss::drop(Reason::expired), started, false);
-    Engine::drop(task, Reason::expired);
+  const bool stopped = was_queued && engine_.stopping_.load(std::memory_order_relaxed);
+  if (stopped || is_overdue(task, waited)) [[unlikely]] {
+    const Reason reason = stopped ? Reason::shutdown : Reason::expired;
+    engine_.finish(job, Loss::drop(reason), started, false);
+    Engine::drop(task, reason);
     now_ = engine_.time_.stamp();
     return;
   }
@@ -155,7 +154,9 @@ void Worker::execute(Task& task) noexcept {
   std::exception_ptr error = engine_.perform(task);
   now_ = std::max(engine_.time_.stamp(), started);
   counters_.end(timings, now_ - started, error != nullptr, now_);
-  engine_.finish(job, error ? std::optional{Loss::failure()} : std::nullopt, now_, outermost);
+  // Concluding a job that has a future, and so an engine, may run user code for any length of time.
+  const bool pops_next = !error && counters_.depth() == 0 && (job == nullptr || !job->engine());
+  engine_.finish(job, error ? std::optional{Loss::failure()} : std::nullopt, now_, pops_next);
   if (job != nullptr || error) engine_.conclude(task, std::move(error));
 }
 

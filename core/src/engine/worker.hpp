@@ -31,10 +31,11 @@ class alignas(cache_line) Worker {
   void call_hook(const std::function<void()>& hook) noexcept;
   /// Returns false once the worker has retired, as do search() and park().
   bool next(Task& task) noexcept;
+  bool take(Task& task) noexcept;
   bool search(Task& task) noexcept;
   bool park() noexcept;
   TimePoint leaves_at() const noexcept;
-  void execute(Task& task) noexcept;
+  void execute(Task& task, bool was_queued) noexcept;
   bool is_overdue(Task& task, Duration waited) const noexcept;
 
   Engine& engine_;

@@ -34,8 +34,7 @@ void prepare(Job& job, const TaskOptions& options) {
 }
 
 void dispatch(Ref<Job> job) noexcept {
-  // A copy: once the job is queued, it may end and take the last reference to its pool with it.
-  const std::shared_ptr<Engine> engine = job->engine();
+  Engine* const engine = job->engine().get();
   Task task{std::move(job)};
   try {
     if (!engine) {
@@ -46,7 +45,6 @@ void dispatch(Ref<Job> job) noexcept {
       engine->submit(task, WhenFull::carry_on);
     }
   } catch (...) {
-    if (!task) return Engine::report(engine.get(), {}, std::current_exception());
     task.job()->set_error(std::current_exception());
   }
   if (Job* const left = task.job()) {

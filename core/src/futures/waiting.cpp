@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <ranges>
 
 #include "engine/worker.hpp"
@@ -6,11 +7,15 @@
 namespace dynpool::detail {
 
 void Job::wait() {
-  if (this_thread_role.worker != nullptr) {
-    while (!settled() && help(*this_thread_role.engine)) {
-    }
+  if (this_thread_role.worker == nullptr) {
+    wait_until(TimePoint::max());
+    return;
   }
-  wait_until(TimePoint::max());
+  // The task may reach this worker's pool only later, as a continuation does, so it looks again.
+  using namespace std::chrono_literals;
+  for (Duration pause = 1ms; !settled(); pause = std::min<Duration>(2 * pause, 100ms)) {
+    if (!help(*this_thread_role.engine)) wait_until(std::chrono::steady_clock::now() + pause);
+  }
 }
 
 bool Job::help(Engine& engine) {

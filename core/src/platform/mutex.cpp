@@ -11,7 +11,7 @@ void Mutex::lock_contended() noexcept {
     if (word_.load(std::memory_order_relaxed) == unlocked && try_lock()) return;
   }
   while (word_.exchange(slept_on, std::memory_order_acquire) != unlocked) {
-    futex_wait(word_, slept_on);
+    futex_wait(word_, slept_on, 1ms);
   }
 }
 

@@ -19,10 +19,13 @@ class Mutex {
     return word_.compare_exchange_strong(expected, locked, std::memory_order_acquire,
                                          std::memory_order_relaxed);
   }
+  /// Not an exchange, which would double the cost of the lock. A thread that goes to sleep between
+  /// the two steps is missed, and so sleeps with a timeout.
   void unlock() noexcept {
-    if (word_.exchange(unlocked, std::memory_order_release) == slept_on) [[unlikely]] {
+    const bool has_sleeper = word_.load(std::memory_order_relaxed) == slept_on;
+    word_.store(unlocked, std::memory_order_release);
+    if (has_sleeper) [[unlikely]]
       futex_wake(&word_, 1);
-    }
   }
 
  private:

@@ -3,19 +3,24 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 #include "dynpool/duration.hpp"
 
 namespace dynpool::detail {
 
-/// Waits without touching shared memory and without giving up the CPU.
-inline void pause_for(Duration length) noexcept {
-  const TimePoint end = std::chrono::steady_clock::now() + length;
-  do {
+/// Waits without touching shared memory and without giving up the CPU. Returns the time then.
+inline TimePoint pause_until(TimePoint end) noexcept {
+  for (;;) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #endif
-  } while (std::chrono::steady_clock::now() < end);
+    if (const TimePoint now = std::chrono::steady_clock::now(); now >= end) return now;
+  }
+}
+
+inline void pause_for(Duration length) noexcept {
+  pause_until(std::chrono::steady_clock::now() + length);
 }
 
 /// Decides whether to poll before sleeping. A sleep and its wake cost about as much as 10 µs of
@@ -23,8 +28,8 @@ inline void pause_for(Duration length) noexcept {
 /// came to nothing, twice as many are skipped.
 class Spin {
  public:
-  /// Calls `poll` every `gap` until it returns true, or until it is time to sleep. A spin that is
-  /// skipped still lasts `at_least`.
+  /// Calls `poll`, at least `gap` apart, until it returns true or it is time to sleep. A spin that
+  /// is skipped still lasts `at_least`.
   template <class Poll>
   bool until(Poll poll, Duration gap = {}, Duration at_least = {}) noexcept {
     if (skips_left_ > 0) {
@@ -47,20 +52,26 @@ class Spin {
   static constexpr Duration worthwhile = std::chrono::microseconds{10};
   static constexpr Duration probe = std::chrono::microseconds{30};
   static constexpr Duration between_yields = std::chrono::microseconds{2};
+  /// A yield that takes longer has let another thread run.
+  static constexpr Duration idle_yield = std::chrono::microseconds{1};
   static constexpr int max_penalty = 511;
 
-  /// The time spent before the poll that succeeded, or Duration::max().
+  /// The time spent up to the last poll that failed, or Duration::max() if all did.
   template <class Poll>
-  static Duration poll_for(Duration limit, Duration gap, Poll& poll) noexcept {
+  Duration poll_for(Duration limit, Duration gap, Poll& poll) noexcept {
     const TimePoint start = std::chrono::steady_clock::now();
-    Duration next_yield = between_yields;
-    for (Duration spent{}; spent < limit; spent = std::chrono::steady_clock::now() - start) {
-      if (spent < next_yield) {
-        pause_for(gap);
+    TimePoint next_yield = shares_cpu_ ? start : start + between_yields;
+    for (TimePoint now = start; now - start < limit;) {
+      const Duration spent = now - start;
+      if (now < next_yield) {
+        // Each poll costs the thread that writes what it reads a cache miss.
+        now = pause_until(now + std::max(gap, spent / 4));
       } else {
         // The thread that we wait for may be waiting for this CPU.
         std::this_thread::yield();
-        next_yield = spent + between_yields;
+        const TimePoint before = std::exchange(now, std::chrono::steady_clock::now());
+        shares_cpu_ = now - before > idle_yield;
+        next_yield = shares_cpu_ ? now : now + between_yields;
       }
       if (poll()) return spent;
     }
@@ -69,6 +80,7 @@ class Spin {
 
   int penalty_ = 0;
   int skips_left_ = 0;
+  bool shares_cpu_ = false;
 };
 
 }  // namespace dynpool::detail

@@ -1,5 +1,7 @@
 #include "queue/lane.hpp"
 
+#include <algorithm>
+
 namespace dynpool::detail {
 
 Lane::Lane(int priority, SegmentCache& cache)
@@ -16,6 +18,7 @@ void Lane::grow() {
   tail_->next.store(&segment);  // from here on, the head may free the old tail
   tail_ = &segment;
   tail_index_ = 0;
+  for (int index = 1; index <= lookahead; ++index) prefetch_to_write(&segment.cell(index));
 }
 
 bool Lane::leave_head_segment() noexcept {
@@ -23,6 +26,7 @@ bool Lane::leave_head_segment() noexcept {
   if (next == nullptr) return false;
   cache_.release(*std::exchange(head_, next));
   head_index_ = 0;
+  for (int index = 0; index <= lookahead; ++index) __builtin_prefetch(&next->cell(index));
   return true;
 }
 
@@ -31,7 +35,7 @@ bool Lane::pop_after(std::int64_t spared, Claim& claim) noexcept {
   int index = head_index_;
   for (Segment* segment = head_; segment != nullptr; segment = segment->next.load(), index = 0) {
     for (; index < Segment::size; ++index) {
-      Cell& cell = segment->cells[static_cast<std::size_t>(index)];
+      Cell& cell = segment->cell(index);
       const TaskOps* const ops = cell.ops.load();
       if (ops == nullptr) return pop(claim);
       if (ops == &removed_mark || spared-- > 0) continue;
@@ -44,24 +48,32 @@ bool Lane::pop_after(std::int64_t spared, Claim& claim) noexcept {
 
 bool Lane::remove(Job& job, Claim& claim) noexcept {
   Ticket& ticket = job.ticket;
-  if (ticket.place == Ticket::Place::resumed) {
+  if (ticket.position < head_->base + head_index_) return false;
+  if (Segment* const segment = ticket.segment) {
+    remove_cell(*segment, segment->cell(static_cast<int>(ticket.position - segment->base)), claim);
+  } else {
     resumed_.remove(job);
-    ticket.place = Ticket::Place::nowhere;
+    ticket.position = -1;
     claim.take(job);
-    return true;
   }
-  if (ticket.place != Ticket::Place::lane || ticket.position < head_->base + head_index_) {
-    return false;
-  }
-  Segment& segment = *ticket.segment;
-  remove_cell(segment, segment.cells[static_cast<std::size_t>(ticket.position - segment.base)],
-              claim);
   return true;
+}
+
+void Lane::visit_new_jobs(const std::function<void(Job&)>& visit) {
+  const std::int64_t first = std::max(visited_, head_->base + head_index_);
+  visited_ = tail_->base + tail_index_;
+  for (Segment* segment = head_; segment != nullptr; segment = segment->next.load()) {
+    const std::int64_t end = std::min(segment->base + Segment::size, visited_);
+    for (std::int64_t position = std::max(first, segment->base); position < end; ++position) {
+      Cell& cell = segment->cell(static_cast<int>(position - segment->base));
+      if (cell.ops.load() == &job_ops) visit(*body_at<Job*>(cell.payload.body.data()));
+    }
+  }
 }
 
 void Lane::remove_cell(Segment& segment, Cell& cell, Claim& claim) noexcept {
   claim.take(cell.ops.exchange(&removed_mark), cell, segment, cache_);
-  if (Job* const job = claim.job()) job->ticket.place = Ticket::Place::nowhere;
+  if (Job* const job = claim.job()) job->ticket.position = -1;
   ++segment.removed;
   if (&segment != head_) {
     unlink_if_all_removed(*segment.previous);  // it may have been the tail when it emptied

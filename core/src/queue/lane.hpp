@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
 
+#include "platform/prefetch.hpp"
 #include "platform/timekeeper.hpp"
 #include "queue/list.hpp"
 #include "queue/segment.hpp"
@@ -30,16 +34,24 @@ class Lane {
   /// Tail. The cell for the next task, which the caller must publish. Notes it in `job`, if any.
   Cell& reserve(Job* job) noexcept {
     if (job != nullptr) {
-      job->ticket.place = Ticket::Place::lane;
+      job->ticket.place = Ticket::Place::ready;
       job->ticket.segment = tail_;
       job->ticket.position = tail_->base + tail_index_;
     }
-    return tail_->cells[static_cast<std::size_t>(tail_index_++)];
+    Cell& cell = tail_->cell(tail_index_++);
+    // A segment that is used again is cleared as it fills, one cell ahead of the workers.
+    if (tail_index_ < Segment::size)
+      tail_->cell(tail_index_).ops.store(nullptr, std::memory_order_relaxed);
+    if (tail_index_ + lookahead < Segment::size)
+      prefetch_to_write(&tail_->cell(tail_index_ + lookahead));
+    return cell;
   }
 
   /// Head. Adds a job that has waited behind its key. It keeps its age, and needs no memory.
   void resume(Job& job) noexcept {
-    job.ticket.place = Ticket::Place::resumed;
+    job.ticket.place = Ticket::Place::ready;
+    job.ticket.segment = nullptr;
+    job.ticket.position = std::numeric_limits<std::int64_t>::max();
     resumed_.append(job);
   }
 
@@ -58,6 +70,8 @@ class Lane {
     if (cell == nullptr) return false;
     claim.take(cell->ops.load(std::memory_order_relaxed), *cell, *head_, cache_);
     ++head_index_;
+    if (head_index_ + lookahead < Segment::size)
+      __builtin_prefetch(&head_->cell(head_index_ + lookahead));
     return true;
   }
 
@@ -65,16 +79,20 @@ class Lane {
   bool pop_after(std::int64_t spared, Claim& claim) noexcept;
   /// Both. Takes a job that was put in this lane, unless it has been popped.
   bool remove(Job& job, Claim& claim) noexcept;
+  /// Both. Shows each job in a cell that has come since the last call.
+  void visit_new_jobs(const std::function<void(Job&)>& visit);
 
  private:
   static constexpr TaskOps removed_mark{};
+  /// Cells last used by another CPU are fetched this far ahead.
+  static constexpr int lookahead = 12;
 
   /// The first cell that is not marked, if it is published.
   Cell* front() noexcept {
     for (;; ++head_index_) {
       if (head_index_ == Segment::size && !leave_head_segment()) [[unlikely]]
         return nullptr;
-      Cell& cell = head_->cells[static_cast<std::size_t>(head_index_)];
+      Cell& cell = head_->cell(head_index_);
       const TaskOps* const ops = cell.ops.load();
       if (ops != &removed_mark) return ops != nullptr ? &cell : nullptr;
     }
@@ -94,6 +112,7 @@ class Lane {
 
   alignas(cache_line) Segment* tail_;
   int tail_index_ = 0;
+  std::int64_t visited_ = 0;
 
   alignas(cache_line) Segment* head_;
   int head_index_ = 0;

@@ -39,18 +39,27 @@ bool ReadyQueue::pop_queued_by(Stamp latest, Claim& claim) noexcept {
   return false;
 }
 
-bool ReadyQueue::pop_least_urgent(int priority, std::int64_t spared, Claim& claim) noexcept {
+bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t spared, Claim& claim) noexcept {
   const std::scoped_lock lock{head_mutex_};
   for (const auto& lane : lanes_ | std::views::reverse) {
-    if (lane->priority() <= priority && lane->pop_after(spared, claim)) return count_pop();
+    if (const auto stamp = lane->oldest()) {
+      return Rank{lane->priority(), *stamp} <= limit && lane->pop_after(spared, claim) &&
+             count_pop();
+    }
   }
   return false;
 }
 
-bool ReadyQueue::remove(Job& job, Claim& claim) noexcept {
+void ReadyQueue::visit_new_jobs(const std::function<void(Job&)>& visit) {
   const std::scoped_lock lock{head_mutex_};
-  const auto lane = std::ranges::find(lanes_, job.ticket.level, &Lane::priority);
-  return lane != lanes_.end() && (*lane)->remove(job, claim) && count_pop();
+  for (const auto& lane : lanes_) lane->visit_new_jobs(visit);
+}
+
+bool ReadyQueue::remove(Job& job, Claim& claim) noexcept {
+  if (job.ticket.place != Ticket::Place::ready) return false;
+  Lane& lane = find_or_add(job.ticket.level);
+  const std::scoped_lock lock{head_mutex_};
+  return lane.remove(job, claim) && count_pop();
 }
 
 }  // namespace dynpool::detail

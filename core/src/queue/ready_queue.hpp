@@ -10,6 +10,9 @@
 
 namespace dynpool::detail {
 
+/// A priority, and when the task was queued. The lowest is evicted first.
+using Rank = std::pair<int, Stamp>;
+
 /// The tasks that any worker may take, in one lane for each priority in use. It knows no bound.
 ///
 /// Submitters and workers share neither a lock nor a counter. The head has its own lock, taken in
@@ -52,10 +55,13 @@ class ReadyQueue {
     return false;
   }
   bool pop_queued_by(Stamp latest, Claim& claim) noexcept;
-  /// The oldest of the least urgent, if its priority is at most `priority`. The next `spared`
-  /// tasks belong to free workers.
-  bool pop_least_urgent(int priority, std::int64_t spared, Claim& claim) noexcept;
+  /// The oldest of the least urgent, if its rank is at most `limit`. The next `spared` tasks belong
+  /// to free workers.
+  bool pop_least_urgent(Rank limit, std::int64_t spared, Claim& claim) noexcept;
   bool remove(Job& job, Claim& claim) noexcept;
+
+  /// Shows each job that has been queued since the last call, and is still there.
+  void visit_new_jobs(const std::function<void(Job&)>& visit);
 
   /// Totals over the pool's life. Their difference includes cells that are not yet published.
   std::int64_t pushed() const noexcept { return pushed_; }

@@ -17,7 +17,7 @@ Segment& SegmentCache::take() {
   used->next.store(nullptr, std::memory_order_relaxed);
   used->removed = 0;
   used->holders.store(1, std::memory_order_relaxed);
-  for (Cell& cell : used->cells) cell.ops.store(nullptr, std::memory_order_relaxed);
+  used->cell(0).ops.store(nullptr, std::memory_order_relaxed);
   return *used;
 }
 

@@ -16,9 +16,11 @@ struct alignas(cache_line) Cell {
 };
 static_assert(sizeof(Cell) == cache_line);
 
-/// A page of cells.
+/// Two pages of cells.
 struct Segment {
-  static constexpr int size = 63;
+  static constexpr int size = 127;
+
+  Cell& cell(int index) noexcept { return cells[static_cast<std::size_t>(index)]; }
 
   std::atomic<Segment*> next{nullptr};
   Segment* previous = nullptr;
@@ -40,7 +42,7 @@ class SegmentCache {
   SegmentCache& operator=(const SegmentCache&) = delete;
   ~SegmentCache();
 
-  /// An empty segment with one holder.
+  /// A segment with one holder. Only its first cell is sure to be empty.
   Segment& take();
   /// Lets go of a segment for one holder.
   void release(Segment& segment) noexcept;
@@ -48,7 +50,7 @@ class SegmentCache {
  private:
   Mutex mutex_;
   /// Enough for a queue of the default capacity.
-  std::array<Segment*, 20> spare_{};
+  std::array<Segment*, 10> spare_{};
   std::size_t spare_count_ = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "dynpool/context.hpp"
+#include "dynpool/detail/recycled.hpp"
 #include "dynpool/detail/ref.hpp"
 #include "dynpool/detail/ticket.hpp"
 #include "dynpool/errors.hpp"
@@ -29,7 +30,7 @@ const std::shared_ptr<Engine>& engine_of(const PoolHandle& pool);
 ///
 /// One party at a time owns a job's outcome: whoever took it from the queue, or won claim(). That
 /// party writes the result and then calls settle(), after which the result belongs to the future.
-class Job : public ListNode<Job>, public ListNode<Job, ByAge> {
+class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
  public:
   /// With no engine, what depends on the job runs on the thread that settles it.
   explicit Job(std::shared_ptr<Engine> engine) noexcept : engine_{std::move(engine)} {}
@@ -87,6 +88,7 @@ class Job : public ListNode<Job>, public ListNode<Job, ByAge> {
   std::unique_ptr<std::any> hooked_context;
 
  protected:
+  // NOLINTNEXTLINE(*-unnecessary-value-param): overriders pass it on
   virtual void source_settled(Ref<Job> /*self*/, Job& /*source*/) noexcept {}
   /// Appends the jobs that this one waits for.
   virtual void list_sources(std::vector<Ref<Job>>& sources);

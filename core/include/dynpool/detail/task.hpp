@@ -44,9 +44,19 @@ inline constexpr TaskOps inline_ops{
     std::is_trivially_destructible_v<F> ? nullptr
                                         : +[](void* body) noexcept { body_at<F>(body).~F(); }};
 
+/// Holds a callable that does not fit in a Payload.
 template <class F>
-inline constexpr TaskOps boxed_ops{[](void* body) { static_cast<void>((*body_at<F*>(body))()); },
-                                   nullptr, [](void* body) noexcept { delete body_at<F*>(body); }};
+struct Box : Recycled {
+  template <class Body>
+  Box(std::in_place_t /*unused*/, Body&& from) : body(std::forward<Body>(from)) {}
+
+  F body;
+};
+
+template <class F>
+inline constexpr TaskOps boxed_ops{
+    [](void* box) { static_cast<void>(body_at<Box<F>*>(box)->body()); }, nullptr,
+    [](void* box) noexcept { delete body_at<Box<F>*>(box); }};
 
 extern const TaskOps job_ops;
 
@@ -63,7 +73,7 @@ class Task {
       ::new (payload.body.data()) Body(std::forward<F>(body));
       ops_ = &inline_ops<Body>;
     } else {
-      ::new (payload.body.data()) Body*(new Body(std::forward<F>(body)));
+      ::new (payload.body.data()) Box<Body>*(new Box<Body>{std::in_place, std::forward<F>(body)});
       ops_ = &boxed_ops<Body>;
     }
   }

@@ -32,13 +32,21 @@ struct ByAge;
 struct Ticket {
   enum class Place : std::uint8_t {
     nowhere,
-    lane,     // in a cell of the ready queue, unless the head has passed `position`
-    resumed,  // in the ready queue, having waited behind its key
+    ready,    // it was put in a lane, which knows whether it is still there
     held,     // behind another job of its key
     running,  // noted only for jobs that take a stop token
   };
   /// What to do when the job's alarm rings.
-  enum class Alarm : std::uint8_t { none, fire, expire, interrupt, dispose, time_out, sweep };
+  enum class Alarm : std::uint8_t {
+    none,
+    fire,
+    expire,
+    interrupt,
+    dispose,
+    time_out,
+    sweep,
+    watch
+  };
 
   TimePoint deadline = TimePoint::max();
   std::optional<std::uint64_t> key;
@@ -52,8 +60,15 @@ struct Ticket {
   std::uint32_t alarm_index = 0;
   /// When it was queued or, once it runs, when it started.
   std::int64_t stamp = 0;
+
+  // Workers use these under the lock of the queue's head alone.
+
+  /// Its deadline has been given an alarm.
+  bool watched = false;
+  /// Null if it came to the lane from behind its key.
   Segment* segment = nullptr;
-  std::int64_t position = 0;
+  /// It is in the lane until the head passes this.
+  std::int64_t position = -1;
 };
 
 }  // namespace dynpool::detail
