@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "alert_norms.hpp"
 #include "tuning/load.hpp"
 
 namespace dynpool::detail {
@@ -37,22 +38,6 @@ AlertReading compare(Threshold value, const AlertRule<Threshold>& rule,
   return {level, rule.hold, rule.repeat};
 }
 
-/// Whether the owner chose a policy under which a full pool is the normal state.
-bool is_meant_to_fill(const Settings& settings) {
-  switch (settings.rejection) {
-    case Rejection::discard:
-    case Rejection::discard_oldest:
-    case Rejection::block:
-      return true;
-    case Rejection::caller_runs:
-      return settings.queue_capacity == 0;
-    case Rejection::abort:
-    case Rejection::custom:
-      break;
-  }
-  return false;
-}
-
 /// An owner who gives an alert a threshold of their own wants it, whatever the policy.
 template <auto rule>
 bool has_own_threshold(const Settings& settings) {
@@ -84,9 +69,12 @@ AlertReading read_alert(Alert alert, const AlertEvidence& evidence) {
   const Stats& stats = evidence.stats;
   const Settings& settings = stats.settings;
   switch (alert) {
-    case Alert::queue_saturated:
-      return compare_load<&AlertSettings::queue_saturated>(
-          share_of(stats.queued, settings.queue_capacity), settings);
+    case Alert::queue_saturated: {
+      const double fill = share_of(stats.queued, settings.queue_capacity);
+      return has_stopped(stats, evidence.stalled_for)
+                 ? compare(fill, settings.alerts.queue_saturated)
+                 : compare_load<&AlertSettings::queue_saturated>(fill, settings);
+    }
     case Alert::queue_wait_high:
       return compare_load<&AlertSettings::queue_wait_high>(stats.oldest_queued, settings);
     case Alert::tasks_rejected:
@@ -109,8 +97,7 @@ bool is_unwanted(Reason reason, const Settings& settings) {
   if (reason == Reason::no_thread) return true;
   if (reason == Reason::shutdown) return false;
   if (has_own_threshold<&AlertSettings::tasks_rejected>(settings)) return true;
-  return reason == Reason::saturated && settings.rejection != Rejection::discard &&
-         settings.rejection != Rejection::discard_oldest;
+  return reason == Reason::saturated && !discards(settings);
 }
 
 double busy_threads(const AlertEvidence& evidence) {

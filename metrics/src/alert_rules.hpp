@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 #include "dynpool/alerts.hpp"
 
@@ -14,8 +15,10 @@ inline constexpr Duration alert_window = std::chrono::seconds{10};
 struct AlertEvidence {
   const Stats& stats;
   const History& history;
-  /// In the last `alert_window`, those that the policy asks for aside.
+  /// In the last `alert_window`, those that the policy asks for aside unless they surge.
   std::int64_t rejections = 0;
+  /// See discards_before_surge.
+  std::optional<double> discards_before_surge{};
   /// For how long work has waited while no task ended.
   Duration stalled_for{};
 };

@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "alert_norms.hpp"
 #include "wording.hpp"
 
 namespace dynpool::detail {
@@ -69,11 +70,16 @@ std::string running_tasks(std::vector<WorkerInfo> workers, Duration least) {
   return list.empty() ? "nothing" : list;
 }
 
-std::string queue_saturated(const Stats& stats) {
+std::string queue_saturated(const AlertEvidence& evidence) {
+  const Stats& stats = evidence.stats;
+  const std::string standstill =
+      has_stopped(stats, evidence.stalled_for)
+          ? "No task has finished for " + roughly(evidence.stalled_for) + ". "
+          : "";
   return "The queue is " + percent_of(stats.queued, stats.settings.queue_capacity) + " full (" +
          queue_fill(stats) + ")" +
          threshold_is(percent(stats.settings.alerts.queue_saturated.threshold)) +
-         "Its oldest task has waited " + roughly(stats.oldest_queued) + ". " +
+         "Its oldest task has waited " + roughly(stats.oldest_queued) + ". " + standstill +
          threads_in_use(stats);
 }
 
@@ -90,6 +96,10 @@ std::string tasks_rejected(const AlertEvidence& evidence) {
                      roughly(alert_window) + ". It has room for " +
                      std::to_string(stats.settings.max_pool_size) + " running (maxPoolSize) and " +
                      std::to_string(stats.settings.queue_capacity) + " queued (queueCapacity).";
+  if (const auto odds = evidence.discards_before_surge) {
+    text += " Its policy is to discard, but it used to lose at most " +
+            percent(*odds / (1 + *odds)) + " of its tasks.";
+  }
   if (stats.rejected_for(Reason::no_thread) > 0) {
     text += " It has failed to start a thread " + counted(stats.thread_start_failures, "time") +
             "; check the limits on threads and memory.";
@@ -148,7 +158,7 @@ std::string summarize_alert(Alert alert, const AlertEvidence& evidence,
                             const AlertTracker::Workers& workers) {
   switch (alert) {
     case Alert::queue_saturated:
-      return queue_saturated(evidence.stats);
+      return queue_saturated(evidence);
     case Alert::queue_wait_high:
       return queue_wait_high(evidence.stats);
     case Alert::tasks_rejected:

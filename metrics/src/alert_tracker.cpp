@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "alert_norms.hpp"
 #include "alert_rules.hpp"
 #include "alert_summary.hpp"
 #include "dynpool/alerts.hpp"
@@ -38,12 +39,16 @@ std::vector<AlertEvent> AlertTracker::update(const Stats& stats, const History& 
   now_ = stats.time;
   note_rejections(stats);
   note_progress(stats);
+  discards_before_surge_ = detail::discards_before_surge(stats, history, discards_before_surge_);
   const detail::AlertEvidence evidence{
       .stats = stats,
       .history = history,
-      .rejections =
-          std::transform_reduce(recent_rejections_.begin(), recent_rejections_.end(),
-                                std::int64_t{0}, std::plus{}, std::mem_fn(&Rejections::count)),
+      .rejections = discards_before_surge_
+                        ? history.window(detail::alert_window).rejected
+                        : std::transform_reduce(recent_rejections_.begin(),
+                                                recent_rejections_.end(), std::int64_t{0},
+                                                std::plus{}, std::mem_fn(&Rejections::count)),
+      .discards_before_surge = discards_before_surge_,
       .stalled_for = now_ - last_progress_};
 
   std::vector<AlertEvent> events;

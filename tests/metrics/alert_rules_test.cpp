@@ -185,6 +185,45 @@ TEST_F(AlertRules, APipelineHeldBackByBlockIsQuietUntilItTimesOutOrStalls) {
   EXPECT_EQ(pass(step), Said{"TasksRejected fired"});
 }
 
+TEST_F(AlertRules, AQueueThatIsMeantToBeFullIsHeardOfOnceItStopsMoving) {
+  for (const Rejection policy : {Rejection::block, Rejection::discard, Rejection::discard_oldest}) {
+    EXPECT_EQ(run_full(policy, 100, std::nullopt), Said{});
+    finishing = 0;
+    EXPECT_EQ(pass(5s), Said{"QueueSaturated fired"});
+    EXPECT_THAT(summary, HasSubstr("No task has finished for 5s"));
+    finishing = 50;
+    EXPECT_EQ(pass(10s), Said{"QueueSaturated resolved"});
+  }
+}
+
+TEST_F(AlertRules, APipelineOfSlowTasksHasNotStoppedBetweenTwoOfThem) {
+  const auto ten_seconds = std::ranges::find(Histogram::bounds, 10s) - Histogram::bounds.begin();
+  stats.run.buckets.at(static_cast<std::size_t>(ten_seconds)) = 1;
+  stats.settings.rejection = Rejection::block;
+  stats.queued = 100;
+  finishing = 0;
+  std::int64_t tick = 0;
+  EXPECT_EQ(pass(5min, [&] { stats.completed += ++tick % 20 == 0 ? 1 : 0; }), Said{});
+}
+
+TEST_F(AlertRules, DiscardsFarBeyondTheUsualFireForAsLongAsTheyLast) {
+  stats.settings.rejection = Rejection::discard;
+  EXPECT_EQ(pass(5min, [&] { reject(Reason::saturated, 5); }), Said{});
+  EXPECT_EQ(pass(10s, [&] { reject(Reason::saturated, 500); }), Said{"TasksRejected fired"});
+  EXPECT_THAT(summary, HasSubstr("used to lose at most 9"));
+  EXPECT_EQ(pass(30min, [&] { reject(Reason::saturated, 500); }), Said{});
+  EXPECT_EQ(pass(15s, [&] { reject(Reason::saturated, 5); }), Said{"TasksRejected resolved"});
+}
+
+TEST_F(AlertRules, DiscardsThatDoubleOrComeInOneBurstAreQuiet) {
+  stats.settings.rejection = Rejection::discard;
+  EXPECT_EQ(pass(5min), Said{});
+  reject(Reason::saturated, 100'000);
+  EXPECT_EQ(pass(1min), Said{});
+  EXPECT_EQ(pass(20min, [&] { reject(Reason::saturated, 100); }), Said{});
+  EXPECT_EQ(pass(5min, [&] { reject(Reason::saturated, 200); }), Said{});
+}
+
 TEST_F(AlertRules, AThresholdOfItsOwnMakesAnAlertApplyUnderEveryPolicy) {
   stats.settings.alerts.tasks_rejected.threshold = 100;
   stats.settings.alerts.queue_saturated.threshold = 0.9;

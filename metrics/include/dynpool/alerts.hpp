@@ -110,6 +110,7 @@ class AlertTracker {
   TimePoint now_;
   std::array<std::int64_t, reason_count> rejected_;
   std::vector<Rejections> recent_rejections_;
+  std::optional<double> discards_before_surge_;
   std::int64_t finished_;
   TimePoint last_progress_;
   std::array<Course, all_alerts.size()> courses_{};
