@@ -129,6 +129,26 @@ TEST_F(ConfigReload, TokensComeAndGoAndTheirNamesAreTheActors) {
   EXPECT_TRUE(eventually([&] { return patch("{}", "", alice).status == 401; }));
 }
 
+TEST_F(ConfigReload, ARotatedSecretTakesOverAndAMissingOneIsReported) {
+  const auto status_with = [&](const std::string& token) {
+    return patch("{}", "", {{"Authorization", "Bearer " + token}}).status;
+  };
+  const std::filesystem::path secret = directory.write("token", "the-old-token\n");
+  save(R"({"tokens": [{"name": "alice", "role": "write", "token": {"file": ")" + secret.string() +
+       R"("}}]})");
+  start();
+  EXPECT_EQ(status_with("the-old-token"), 200);
+
+  directory.write("token", "the-new-token\n");
+  EXPECT_TRUE(eventually([&] { return status_with("the-new-token") == 200; }));
+  EXPECT_EQ(status_with("the-old-token"), 401);
+
+  std::filesystem::remove(secret);
+  EXPECT_TRUE(log.shows("tokens[0].token.file cannot be read"));
+  EXPECT_EQ(status_with("the-new-token"), 200);
+  EXPECT_THAT(log.text(), testing::Not(HasSubstr("-token")));
+}
+
 TEST_F(ConfigReload, ABadOrMissingFileAtStartIsAnError) {
   save(config_with_max(1));
   EXPECT_THAT([&] { start(); }, ThrowsMessage<std::runtime_error>(HasSubstr("pools.orders.max")));

@@ -170,7 +170,7 @@ TEST_F(HttpRouting, TokensAreReplacedWholeOrNotAtAll) {
 
 std::vector<http::Token> tokens_in(const std::string& text) {
   const json::Json document = json::parse(text);
-  return http::read_tokens(json::Node{document, "tokens"});
+  return http::read_tokens(json::Node{document, "tokens"}, {});
 }
 
 TEST(ConfiguredTokens, ComeFromTheTextTheEnvironmentOrAFileAsPeopleSaveIt) {

@@ -141,7 +141,7 @@ TEST_F(Dialects, TheStatusSaysWhetherAFailureMayPass) {
 
 std::vector<ChannelConfig> channels_in(const std::string& entries) {
   const json::Json alerts = json::parse(R"({"channels": [)" + entries + "]}");
-  return read_channels(json::Node{alerts, "alerts"});
+  return read_channels(json::Node{alerts, "alerts"}, {});
 }
 
 TEST(ConfiguredChannels, HaveUniqueNamesAndSensibleDefaults) {

@@ -38,7 +38,8 @@ SettingsPatch read_settings(const json::Node& node, const SettingsPatch& default
   return patch;
 }
 
-Config read_document(std::string_view text, const Limits& limits) {
+Config read_document(std::string_view text, const Limits& limits,
+                     const http::SecretSource& secrets) {
   const json::Json document = json::parse(text);
   const json::Node root = json::Node{document}.object(
       {"service", "instance", "defaults", "pools", "alerts", "tokens", "fleet"});
@@ -53,9 +54,10 @@ Config read_document(std::string_view text, const Limits& limits) {
       config.pools[name] = read_settings(entry, config.defaults, limits);
     }
   }
-  if (const auto node = root.find("alerts")) config.channels = notify::read_channels(*node);
-  if (const auto node = root.find("tokens")) config.tokens = http::read_tokens(*node);
-  if (const auto node = root.find("fleet")) config.fleet = fleet::read_config(*node);
+  if (const auto node = root.find("alerts"))
+    config.channels = notify::read_channels(*node, secrets);
+  if (const auto node = root.find("tokens")) config.tokens = http::read_tokens(*node, secrets);
+  if (const auto node = root.find("fleet")) config.fleet = fleet::read_config(*node, secrets);
   return config;
 }
 
@@ -70,11 +72,13 @@ std::string read_text(const std::filesystem::path& path) {
   return read_file(path, json::default_max_bytes);
 }
 
-Config read_config(std::string_view text) { return read_document(text, no_limits); }
+Config read_config(std::string_view text, const http::SecretSource& secrets) {
+  return read_document(text, no_limits, secrets);
+}
 
 Config check_config(const std::filesystem::path& path, const Limits& limits) {
   try {
-    return read_document(read_text(path), limits);
+    return read_document(read_text(path), limits, {});
   } catch (const std::exception& error) {
     throw BadConfig{path, error.what()};
   }

@@ -36,7 +36,7 @@ struct Config {
 std::string read_text(const std::filesystem::path& path);
 
 /// Checks all that can be checked without the pools. Throws json::Unreadable or json::Invalid.
-Config read_config(std::string_view text);
+Config read_config(std::string_view text, const http::SecretSource& secrets);
 
 /// A config file cannot be used. The message names the file, and then the line or the key.
 class BadConfig : public std::runtime_error {

@@ -1,5 +1,7 @@
 #include "config/config_file.hpp"
 
+#include <algorithm>
+
 #include "dynpool/layers.hpp"
 #include "support/log.hpp"
 
@@ -28,7 +30,7 @@ ConfigFile::ConfigFile(const std::filesystem::path& path, const std::vector<Pool
   if (!enabled()) return;
   try {
     text_ = read_text(path_);
-    config_ = std::make_shared<Config>(read_config(text_));
+    config_ = parse();
     for (const PoolHandle& pool : existing) check_fit(*config_, pool, /*made_here=*/false);
   } catch (const std::exception& error) {
     throw BadConfig{path_, error.what()};
@@ -66,7 +68,7 @@ void ConfigFile::poll(const std::function<void(const Config&)>& accept) {
     text_ = read_text(path_);
     const bool failing = failed_polls_ > 1;
     const bool retry = failed_polls_ == 2 || failed_polls_ % polls_between_retries == 0;
-    if (text_ != previous || text_.empty() || retry) {
+    if (text_ != previous || text_.empty() || retry || secrets_changed()) {
       reload(accept);
     } else if (failing) {
       return;
@@ -81,8 +83,24 @@ void ConfigFile::poll(const std::function<void(const Config&)>& accept) {
   }
 }
 
+std::shared_ptr<const Config> ConfigFile::parse() {
+  secrets_by_path_.clear();
+  const auto read_and_note = [this](const std::string& path) {
+    return secrets_by_path_.try_emplace(path, http::read_secret_file(path)).first->second;
+  };
+  return std::make_shared<const Config>(read_config(text_, {.file = read_and_note}));
+}
+
+bool ConfigFile::secrets_changed() const try {
+  return std::ranges::any_of(secrets_by_path_, [](const auto& known) {
+    return http::read_secret_file(known.first) != known.second;
+  });
+} catch (const std::runtime_error&) {
+  return true;  // The reload will say which key is at fault.
+}
+
 void ConfigFile::reload(const std::function<void(const Config&)>& accept) {
-  const auto next = std::make_shared<const Config>(read_config(text_));
+  const auto next = parse();
   std::unique_lock lock{mutex_};
   std::vector<Client> clients = clients_;
   lock.unlock();

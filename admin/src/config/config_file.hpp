@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -35,8 +36,8 @@ class ConfigFile {
   void adopt(const PoolHandle& pool, bool made_here);
   void release(const PoolHandle& pool);
 
-  /// Applies the file, if it has changed, to all pools or to none. `accept` sees it first, and may
-  /// refuse it by throwing.
+  /// Applies the file, if it or a secret in it has changed, to all pools or to none. `accept` sees
+  /// it first, and may refuse it by throwing.
   void poll(const std::function<void(const Config&)>& accept);
 
   /// Whether all of the file, as it is now, is in force.
@@ -50,6 +51,9 @@ class ConfigFile {
     bool made_here = false;
   };
 
+  /// Reads `text_`, and notes the files from which it takes secrets.
+  std::shared_ptr<const Config> parse();
+  bool secrets_changed() const;
   void reload(const std::function<void(const Config&)>& accept);
   void write_to(const PoolHandle& pool);
   void report(std::string_view cause);
@@ -61,6 +65,7 @@ class ConfigFile {
 
   /// The poller's own: what it last read, for how long that has been refused, and why.
   std::string text_;
+  std::map<std::string, std::string> secrets_by_path_;
   std::int64_t failed_polls_ = 0;
   std::string reported_;
 

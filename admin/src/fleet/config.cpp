@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "http/credentials.hpp"
 #include "json/node.hpp"
 
 namespace dynpool::fleet {
@@ -16,16 +15,17 @@ Duration duration_between(const json::Node& node, Duration least, Duration most)
   return duration;
 }
 
-Connection read_connection(const json::Node& fleet) {
+Connection read_connection(const json::Node& fleet, const http::SecretSource& secrets) {
   const json::Node endpoints = fleet.at("etcd");
   Connection etcd;
   for (const json::Node& url :
        endpoints.value().is_array() ? endpoints.items() : std::vector{endpoints}) {
-    etcd.endpoints.push_back(http::read_url(url));
+    etcd.endpoints.push_back(http::read_url(url, secrets));
   }
   if (const auto tls = fleet.find("tls")) etcd.tls = http::read_tls(*tls);
-  if (const auto user = fleet.find("user")) etcd.user = http::read_secret(*user);
-  if (const auto password = fleet.find("password")) etcd.password = http::read_secret(*password);
+  if (const auto user = fleet.find("user")) etcd.user = http::read_secret(*user, secrets);
+  if (const auto password = fleet.find("password"))
+    etcd.password = http::read_secret(*password, secrets);
   try {
     etcd.check();
   } catch (const std::invalid_argument& error) {
@@ -50,11 +50,11 @@ void Connection::check() const {
   }
 }
 
-Config read_config(const json::Node& node) {
+Config read_config(const json::Node& node, const http::SecretSource& secrets) {
   using namespace std::chrono_literals;
   node.object(
       {"etcd", "tls", "user", "password", "prefix", "timeout", "lease", "resync", "waitAtStart"});
-  Config config{.etcd = read_connection(node)};
+  Config config{.etcd = read_connection(node, secrets)};
   if (const auto prefix = node.find("prefix")) config.prefix = prefix->text();
   if (const auto timeout = node.find("timeout")) {
     config.etcd.timeout = duration_between(*timeout, 100ms, 1min);

@@ -4,11 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "http/client.hpp"
-
-namespace dynpool::json {
-class Node;
-}
+#include "http/credentials.hpp"
 
 namespace dynpool::fleet {
 
@@ -45,6 +41,6 @@ struct Config {
 };
 
 /// Throws json::Invalid.
-Config read_config(const json::Node& node);
+Config read_config(const json::Node& node, const http::SecretSource& secrets);
 
 }  // namespace dynpool::fleet

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "dynpool/registry.hpp"
-#include "http/credentials.hpp"
 #include "json/node.hpp"
 
 namespace dynpool::notify {
@@ -13,11 +12,11 @@ namespace {
 
 constexpr std::size_t max_channels = 32;
 
-ChannelConfig read_channel(const json::Node& node) {
+ChannelConfig read_channel(const json::Node& node, const http::SecretSource& secrets) {
   node.object({"type", "name", "url", "secret", "tls", "changes"});
   ChannelConfig channel{
       .type = static_cast<ChannelType>(node.at("type").choice(channel_type_names)),
-      .url = http::read_url(node.at("url"))};
+      .url = http::read_url(node.at("url"), secrets)};
   if (const auto name = node.find("name")) {
     channel.name = name->text();
     if (!is_valid_pool_name(channel.name)) name->fail("must match [A-Za-z0-9_.-]{1,64}");
@@ -26,7 +25,7 @@ ChannelConfig read_channel(const json::Node& node) {
     if (channel.type == ChannelType::slack || channel.type == ChannelType::wecom) {
       secret->fail("is not used by this type of channel, whose address is its secret");
     }
-    channel.secret = http::read_secret(*secret);
+    channel.secret = http::read_secret(*secret, secrets);
   }
   if (const auto tls = node.find("tls")) {
     if (!channel.url.tls) tls->fail("needs an https:// address");
@@ -48,7 +47,8 @@ std::string unused_name(ChannelType type, const std::set<std::string>& taken) {
 
 }  // namespace
 
-std::vector<ChannelConfig> read_channels(const json::Node& alerts) {
+std::vector<ChannelConfig> read_channels(const json::Node& alerts,
+                                         const http::SecretSource& secrets) {
   const std::optional<json::Node> list = alerts.object({"channels"}).find("channels");
   if (!list) return {};
   const std::vector<json::Node> items = list->items();
@@ -58,7 +58,7 @@ std::vector<ChannelConfig> read_channels(const json::Node& alerts) {
   std::vector<ChannelConfig> channels;
   std::set<std::string> taken{log_channel_name, callback_channel_name};
   for (const json::Node& item : items) {
-    const std::string& name = channels.emplace_back(read_channel(item)).name;
+    const std::string& name = channels.emplace_back(read_channel(item, secrets)).name;
     if (!name.empty() && !taken.insert(name).second) item.at("name").fail("is another channel's");
   }
   for (ChannelConfig& channel : channels) {

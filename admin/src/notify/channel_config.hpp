@@ -6,11 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "http/client.hpp"
-
-namespace dynpool::json {
-class Node;
-}
+#include "http/credentials.hpp"
 
 namespace dynpool::notify {
 
@@ -40,6 +36,7 @@ struct ChannelConfig {
 };
 
 /// Reads the config file's "alerts". Throws json::Invalid.
-std::vector<ChannelConfig> read_channels(const json::Node& alerts);
+std::vector<ChannelConfig> read_channels(const json::Node& alerts,
+                                         const http::SecretSource& secrets);
 
 }  // namespace dynpool::notify
