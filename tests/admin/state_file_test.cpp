@@ -4,8 +4,11 @@
 
 #include <atomic>
 #include <csignal>
+#include <latch>
 #include <thread>
 
+#include "changes/operations.hpp"
+#include "notify/dispatcher.hpp"
 #include "served_pool.hpp"
 #include "support/free_port.hpp"
 
@@ -176,6 +179,38 @@ TEST_F(StoredState, AFullDiskDoesNotHoldUpAnExpiry) {
   const bool expired = max_size_becomes(4);
   full.reset();
   EXPECT_TRUE(expired);
+}
+
+TEST_F(StoredState, ADiskThatHangsHoldsUpNoChangeThatCanDoWithoutIt) {
+  const auto mended = std::make_shared<std::latch>(1);
+  const auto hang = [mended](const std::filesystem::path& path, std::string_view content) {
+    mended->wait();
+    config::replace_file(path, content);
+  };
+  changes::StateFile state{options.state_file, {hang, 500ms}};
+  notify::Dispatcher dispatcher{"checkout", "a"};
+  changes::Ledger ledger{state, dispatcher, *clock};
+  changes::Operations operations{ledger, *clock, {}};
+  orders.emplace("orders", code, pool_options());
+  ledger.adopt(*orders, [] {});
+  const auto resize = [&](std::int64_t size, const changes::Terms& terms) {
+    operations.change(*orders, {{find_setting("maxPoolSize"), size}}, terms);
+  };
+
+  EXPECT_THROW(resize(32, {}), changes::NotStored);
+  resize(8, {.lifetime = 1min, .persist = false});
+  ledger.save();
+  EXPECT_EQ(max_size(), 8);
+  clock->advance(1min);
+  operations.tick();
+  EXPECT_EQ(max_size(), 4);
+
+  mended->count_down();
+  EXPECT_TRUE(eventually([&] {
+    ledger.save();
+    return state.healthy();
+  }));
+  EXPECT_THAT(read_file(options.state_file), HasSubstr(R"("overrides":[])"));
 }
 
 TEST_F(StoredState, ADamagedFileIsKeptAsideAndReported) {

@@ -27,8 +27,8 @@ class PoolGone : public std::runtime_error {
 /// Keeps each pool's record: it hears of every change from any source, announces it, and keeps the
 /// state file in step. Thread-safe.
 ///
-/// There are two locks. Writers of the operator layer take turns, and a turn may last as long as
-/// the disk does. The registry's events come on the application's threads, so they take only the
+/// There are two locks. Writers of the operator layer take turns, and a turn may wait for the
+/// disk. The registry's events come on the application's threads, so they take only the
 /// inner lock, which is never held across a write to a pool or to the disk.
 class Ledger {
  public:

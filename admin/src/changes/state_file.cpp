@@ -40,8 +40,8 @@ support::Descriptor claim(const std::filesystem::path& path) {
 }  // namespace
 
 // Absolute, because the program may change its directory.
-StateFile::StateFile(const std::filesystem::path& path)
-    : path_{path.empty() ? path : absolute(path)} {
+StateFile::StateFile(const std::filesystem::path& path, Disk disk)
+    : path_{path.empty() ? path : absolute(path)}, disk_{std::move(disk)} {
   if (!enabled()) return;
   lock_file_ = claim(path_);
   if (exists(path_)) load();
@@ -124,7 +124,8 @@ void StateFile::stage(const std::string& section, const json::Json& value) {
 void StateFile::flush() {
   const std::scoped_lock disk{disk_mutex_};
   std::unique_lock lock{mutex_};
-  // Trying again after a refused store shows when the disk has recovered.
+  // Trying again after a refused store shows when the disk has recovered, and overwrites whatever a
+  // late write has left there.
   if (!std::exchange(staged_, false) && healthy_) return;
   const Sections next = sections_;
   lock.unlock();
@@ -146,7 +147,7 @@ void StateFile::write(const Sections& sections) {
     if (text.size() > max_state_bytes) {
       throw std::system_error{std::make_error_code(std::errc::file_too_large), "cannot write"};
     }
-    config::replace_file(path_, text);
+    disk_.replace(path_, std::move(text));
   } catch (const std::system_error& error) {
     if (healthy_.exchange(false)) {
       support::log_error("state file {}: {}", path_.string(), error.what());

@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "changes/disk.hpp"
 #include "json/node.hpp"
 #include "support/descriptor.hpp"
 
@@ -26,7 +27,7 @@ class StateFile {
  public:
   /// Sets a damaged file aside and reports it. Throws std::runtime_error if the directory is
   /// missing or another process uses the file.
-  explicit StateFile(const std::filesystem::path& path);
+  explicit StateFile(const std::filesystem::path& path, Disk disk = {});
 
   bool enabled() const { return !path_.empty(); }
 
@@ -64,6 +65,7 @@ class StateFile {
 
   /// Held while writing, and taken before `mutex_`.
   std::mutex disk_mutex_;
+  Disk disk_;
   std::mutex mutex_;
   /// As text, so that a write serialises only the section that changed.
   Sections sections_;

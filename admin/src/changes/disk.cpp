@@ -1,0 +1,26 @@
+#include "changes/disk.hpp"
+
+#include <memory>
+#include <system_error>
+
+#include "support/service_thread.hpp"
+
+namespace dynpool::changes {
+
+void Disk::replace(const std::filesystem::path& path, std::string content) {
+  const auto await = [this](Duration length) {
+    if (unfinished_.wait_for(length) == std::future_status::ready) return;
+    throw std::system_error{std::make_error_code(std::errc::device_or_resource_busy),
+                            "a write has not ended within " + format_duration(patience_)};
+  };
+  if (unfinished_.valid()) await(Duration::zero());
+
+  const auto write = std::make_shared<std::packaged_task<void()>>(
+      [replace = replace_, path, content = std::move(content)] { replace(path, content); });
+  unfinished_ = write->get_future();
+  support::start_detached("dynpool-disk", [write] { (*write)(); });
+  await(patience_);
+  unfinished_.get();
+}
+
+}  // namespace dynpool::changes
