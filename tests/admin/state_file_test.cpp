@@ -147,6 +147,33 @@ TEST_F(StoredState, OpensFormat1AndDropsWhatHasExpiredMeanwhile) {
   EXPECT_THAT(read_file(options.state_file), HasSubstr(R"("other": {"kept":true})"));
 }
 
+TEST_F(StoredState, ASilenceSurvivesARestartUnlessItWasEnded) {
+  const auto silences = [&] { return call("GET", "/api/v1/alerts").at("/silences"); };
+  start();
+  call("POST", "/api/v1/pools/orders/silence?alert=TaskStuck&for=1h&reason=export");
+  call("POST", "/api/v1/pools/orders/silence?alert=PoolStalled&for=1h");
+  call("DELETE", "/api/v1/pools/orders/silence?alert=PoolStalled");
+  EXPECT_THAT(read_file(options.state_file), HasSubstr("TaskStuck"));
+
+  start();
+  ASSERT_EQ(silences().size(), 1);
+  EXPECT_EQ(silences().at(0).at("reason"), "export");
+  clock->advance(1h);
+  EXPECT_TRUE(eventually([&] { return silences().empty(); }));
+}
+
+// As above, this text stands for the files that users have.
+TEST_F(StoredState, OpensTheSilencesOfFormat1) {
+  directory.write("state.json", R"({"format": 1, "sections": {"silences": [
+    {"pool": "orders", "alert": "TaskStuck", "untilUnixMs": 1700000600000, "reason": "over"},
+    {"pool": "orders", "alert": "FromTheFuture", "untilUnixMs": 7000000000000, "reason": ""},
+    {"pool": "orders", "alert": "PoolStalled", "untilUnixMs": 7000000000000, "reason": ""}]}})");
+  start();
+  const json::Json silences = call("GET", "/api/v1/alerts").at("/silences");
+  ASSERT_EQ(silences.size(), 1);
+  EXPECT_EQ(silences.at(0).at("name"), "PoolStalled");
+}
+
 TEST_F(StoredState, OnAFullDiskAChangeIsRefusedUnlessItNeedNotPersist) {
   start();
   patch(R"({"maxPoolSize": 8})");

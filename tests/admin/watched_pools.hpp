@@ -72,6 +72,7 @@ class WatchedPools : public testing::Test, private notify::Notifier {
 
   std::thread::id ticking_thread_ = std::this_thread::get_id();
   Said said_;
+  changes::StateFile no_state_{""};
   /// A promise that is destroyed wakes those who wait for it.
   std::promise<void> gate_;
   std::shared_future<void> released_ = gate_.get_future();
@@ -79,7 +80,7 @@ class WatchedPools : public testing::Test, private notify::Notifier {
  protected:
   std::vector<std::unique_ptr<Pool>> pools;
   std::optional<watch::Watcher> watcher{std::in_place, registry,
-                                        static_cast<notify::Notifier&>(*this)};
+                                        static_cast<notify::Notifier&>(*this), no_state_};
 };
 
 }  // namespace dynpool::test

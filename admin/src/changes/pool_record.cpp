@@ -1,15 +1,17 @@
 #include "changes/pool_record.hpp"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 #include <utility>
+
+#include "changes/stored_date.hpp"
 
 namespace dynpool::changes {
 namespace {
 
 using json::Json;
 using json::Node;
-using Date = std::chrono::system_clock::time_point;
 
 constexpr std::array<std::pair<const char*, double Observation::*>, 14> observed_figures{{
     {"seconds", &Observation::seconds},
@@ -27,14 +29,6 @@ constexpr std::array<std::pair<const char*, double Observation::*>, 14> observed
     {"queueCapacity", &Observation::queue_capacity},
     {"pressure", &Observation::pressure},
 }};
-
-std::int64_t unix_ms(Date date) {
-  return std::chrono::floor<std::chrono::milliseconds>(date.time_since_epoch()).count();
-}
-
-Date read_date(const Node& node) {
-  return Date{std::chrono::milliseconds{node.integer(0, unix_ms(Date::max()))}};
-}
 
 Json stored_values(const json::SettingEdits& values) {
   Json object = Json::object();
@@ -67,7 +61,8 @@ Guard read_guard(const Node& node) {
   for (const auto& [name, figure] : observed_figures) {
     before.*figure = node.at("before").at(name).number();
   }
-  const Duration length = std::min(node.at("duration").duration(), Trial::longest);
+  const Duration length =
+      std::clamp(node.at("duration").duration(), Trial::shortest, Trial::longest);
   return {.trial = Trial{before, length}, .version = node.at("version").integer(1)};
 }
 

@@ -40,7 +40,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
       identity_{identify(*config_file_.current(), options)},
       state_file_{options.state_file},
       dispatcher_{identity_.service, identity_.instance, options.on_notice},
-      watcher_{registry_, dispatcher_},
+      watcher_{registry_, dispatcher_, state_file_},
       tuner_{registry_, watcher_},
       ledger_{state_file_, dispatcher_, *clock_},
       operations_{ledger_, *clock_, std::bind_front(&watch::Watcher::history, &watcher_)},

@@ -64,11 +64,9 @@ std::string name_of(std::span<const Alert> alerts) {
 
 http::Response set_silence(Watcher& watcher, const PoolHandle& pool, std::span<const Alert> alerts,
                            const std::optional<Silence>& silence) {
+  watcher.silence(pool, alerts, silence);
   Json silences = Json::array();
-  watcher.visit(pool, [&](WatchedPool& watched) {
-    for (const Alert alert : alerts) watched.alerts().silence(alert, silence);
-    list_silences(watched, silences);
-  });
+  watcher.visit(pool, [&](const WatchedPool& watched) { list_silences(watched, silences); });
   return {.body = json::dump({{"silences", std::move(silences)}})};
 }
 

@@ -7,11 +7,9 @@
 
 namespace dynpool::watch {
 
-Watcher::Watcher(Registry registry, notify::Notifier& notifier)
-    : registry_{std::move(registry)}, notifier_{&notifier} {
-  for (const PoolHandle& pool : registry_.pools()) {
-    pools_.emplace(pool.name(), WatchedPool{pool, pool.stats()});
-  }
+Watcher::Watcher(Registry registry, notify::Notifier& notifier, changes::StateFile& state)
+    : registry_{std::move(registry)}, notifier_{&notifier}, state_{&state}, silences_{state} {
+  for (const PoolHandle& pool : registry_.pools()) enter(pool, pool.stats());
 }
 
 Watcher::~Watcher() {
@@ -32,6 +30,15 @@ void Watcher::tick(TimePoint now) {
 void Watcher::visit(const PoolHandle& pool, const std::function<void(WatchedPool&)>& use) {
   const std::scoped_lock lock{mutex_};
   use(entry_for(pool));
+}
+
+void Watcher::silence(const PoolHandle& pool, std::span<const Alert> alerts,
+                      const std::optional<Silence>& silence) {
+  visit(pool, [&](WatchedPool& watched) {
+    for (const Alert alert : alerts) watched.alerts().silence(alert, silence);
+    silences_.keep(watched);
+  });
+  state_->flush();
 }
 
 History Watcher::history(const PoolHandle& pool) {
@@ -84,7 +91,13 @@ WatchedPool& Watcher::entry_for(const PoolHandle& pool) {
   const auto found =
       std::find_if(first, last, [&](const auto& entry) { return entry.second.pool() == pool; });
   if (found != last) return found->second;
-  return pools_.emplace(pool.name(), WatchedPool{pool, Stats{.time = pool.now()}})->second;
+  return enter(pool, Stats{.time = pool.now()});
+}
+
+WatchedPool& Watcher::enter(const PoolHandle& pool, const Stats& start) {
+  WatchedPool& watched = pools_.emplace(pool.name(), WatchedPool{pool, start})->second;
+  silences_.recall(watched);
+  return watched;
 }
 
 std::vector<PoolHandle> Watcher::retire_destroyed() {
