@@ -28,7 +28,7 @@ endif()
 
 add_subdirectory(support)
 dynpool_test(metrics LINK dynpool::metrics test_support INCLUDE ../metrics/src)
-dynpool_test(admin LINK dynpool_admin_internals test_support)
+dynpool_test(admin LINK dynpool_admin_internals prometheus-cpp::pull test_support)
 dynpool_test(system LINK dynpool_admin_internals test_support NEEDS dynpool-demo dynpoolctl)
 dynpool_subdirectory_if_present(browser)
 add_subdirectory(package)

@@ -1,5 +1,3 @@
-#include <prometheus/collectable.h>
-#include <prometheus/metric_family.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -151,25 +149,6 @@ TEST_F(AdminServerTest, ItsDestructorReturnsInAForkedChild) {
   EXPECT_TRUE(eventually([&] { return waitpid(child, &status, WNOHANG) == child; }));
   EXPECT_EQ(status, 0);
   EXPECT_EQ(patch(R"({"maxPoolSize": 8})").status, 200);
-}
-
-TEST(Controller, WorksWithoutAPortAndMayGoBeforeItsPools) {
-  const CapturedLog log;
-  Registry registry;
-  const Pool pool{"orders", {.max_pool_size = 2}, {.registry = &registry}};
-  std::optional<Controller> controller;
-  controller.emplace(Controller::Options{.service = "checkout", .registry = &registry});
-  pool.reconfigure({.max_pool_size = 3});
-
-  EXPECT_EQ(controller->service(), "checkout");
-  EXPECT_EQ(controller->history("orders")[0].changes[0].new_value, SettingValue{std::int64_t{3}});
-  const auto metrics = controller->metrics();
-  EXPECT_THAT(metrics.lock()->Collect(), testing::Contains(testing::Field(
-                                             &prometheus::MetricFamily::name, "dynpool_threads")));
-
-  controller.reset();
-  EXPECT_TRUE(metrics.expired());
-  EXPECT_EQ(pool.reconfigure({.max_pool_size = 4}).max_pool_size, 4);
 }
 
 }  // namespace

@@ -22,7 +22,9 @@ std::vector<ChangeRecord> Controller::history(std::string_view pool) const {
   return runtime_->ledger().journal(pool).records();
 }
 
-std::weak_ptr<prometheus::Collectable> Controller::metrics() const { return runtime_; }
+std::weak_ptr<prometheus::Collectable> Controller::metrics() const {
+  return runtime_->metrics_outlet();
+}
 
 const std::string& Controller::service() const { return runtime_->identity().service; }
 

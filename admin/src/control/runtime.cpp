@@ -62,9 +62,13 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
 
 Runtime::~Runtime() {
   declared_pools_.drain();
+  outlet_->close();
   tickers_.clear();
   fleet_.disconnect();
   subscription_.reset();
+  // The application's callback may use the controller, so it has its last word while all is whole.
+  watcher_.close();
+  dispatcher_.close();
   ledger_.save();
 }
 

@@ -10,6 +10,7 @@
 #include "config/config_file.hpp"
 #include "control/declared_pools.hpp"
 #include "control/identity.hpp"
+#include "control/metrics_outlet.hpp"
 #include "dynpool/controller.hpp"
 #include "fleet/agent.hpp"
 #include "http/router.hpp"
@@ -35,6 +36,7 @@ class Runtime final : public prometheus::Collectable {
   void add_routes(http::Router& router);
 
   std::vector<prometheus::MetricFamily> Collect() const override;
+  std::weak_ptr<prometheus::Collectable> metrics_outlet() const { return outlet_; }
 
   PoolHandle pool(std::string_view name, PoolOptions options);
   const Identity& identity() const { return identity_; }
@@ -64,6 +66,7 @@ class Runtime final : public prometheus::Collectable {
   fleet::Agent fleet_;
   DeclaredPools declared_pools_;
 
+  std::shared_ptr<MetricsOutlet> outlet_ = std::make_shared<MetricsOutlet>(*this);
   Registry::Subscription subscription_;
   std::vector<support::ServiceThread> tickers_;
 };

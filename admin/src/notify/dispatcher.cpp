@@ -29,13 +29,18 @@ class Dispatcher::State {
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
-  ~State() {
+  ~State() { close(); }
+
+  void close() {
+    if (built_in_.empty()) return;
     const TimePoint deadline = std::chrono::steady_clock::now() + shutdown_grace;
     for (const std::shared_ptr<Channel>& channel : channels()) channel->flush(deadline);
     built_in_.front().channel->flush(TimePoint::max());  // The log is never cut short.
     // A callback that is still running may cause another notice, which must find no channel.
-    const std::lock_guard lock{mutex_};
+    std::unique_lock lock{mutex_};
     entries_.clear();
+    lock.unlock();
+    built_in_.clear();
   }
 
   void configure(const std::vector<ChannelConfig>& configs) {
@@ -104,7 +109,6 @@ class Dispatcher::State {
   mutable std::mutex mutex_;
   FiringAlerts firing_;
   std::vector<Entry> entries_;
-  /// Last, so that the callback has returned before anything it could use is gone.
   std::vector<Entry> built_in_;
 };
 
@@ -113,6 +117,8 @@ Dispatcher::Dispatcher(std::string service, std::string instance, NoticeCallback
                                                 std::move(callback))} {}
 
 Dispatcher::~Dispatcher() = default;
+
+void Dispatcher::close() { state_->close(); }
 
 void Dispatcher::configure(const std::vector<ChannelConfig>& channels) {
   state_->configure(channels);

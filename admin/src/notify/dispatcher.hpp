@@ -18,8 +18,11 @@ namespace dynpool::notify {
 class Dispatcher final : public Notifier {
  public:
   Dispatcher(std::string service, std::string instance, NoticeCallback callback = {});
-  /// Gives notices that are still queued a moment to go out, and then abandons them.
   ~Dispatcher() override;
+
+  /// Gives notices that are still queued a moment to go out, and then abandons them and all that
+  /// follow. The callback has returned when it does. The destructor calls it too.
+  void close();
 
   /// Replaces the channels. One that is unchanged keeps its queue.
   void configure(const std::vector<ChannelConfig>& channels);

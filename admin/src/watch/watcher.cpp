@@ -12,8 +12,11 @@ Watcher::Watcher(Registry registry, notify::Notifier& notifier, changes::StateFi
   for (const PoolHandle& pool : registry_.pools()) enter(pool, pool.stats());
 }
 
-Watcher::~Watcher() {
-  for (auto& [name, watched] : pools_) send(watched.close("Monitoring ended"));
+void Watcher::close() {
+  std::unique_lock lock{mutex_};
+  auto closing = std::exchange(pools_, {});
+  lock.unlock();
+  for (auto& [name, watched] : closing) send(watched.close("Monitoring ended"));
 }
 
 void Watcher::tick(TimePoint now) {

@@ -30,8 +30,10 @@ class Watcher {
   Watcher(Registry registry, notify::Notifier& notifier, changes::StateFile& state);
   Watcher(const Watcher&) = delete;
   Watcher& operator=(const Watcher&) = delete;
-  /// Resolves what fires, because nobody else would.
-  ~Watcher();
+  ~Watcher() { close(); }
+
+  /// Resolves what fires, because nobody else would. No tick may follow.
+  void close();
 
   /// Samples the pools, if it has not yet in this interval.
   void tick(TimePoint now);
