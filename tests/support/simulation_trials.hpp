@@ -47,7 +47,8 @@ WaveOutcome over_daily_wave(std::uint64_t seed, double sharpness, const Scope& s
 /// The most threads under a lasting CPU-bound overload, over the usable CPUs.
 double threads_per_cpu(std::uint64_t seed, const Scope& scope = {});
 
-/// Threads during five minutes of collapse, over the most in the half minute before.
+/// The median size and the most threads in five minutes of collapse, each over the most threads in
+/// the half minute before.
 struct CollapseOutcome {
   double median = 0;
   double peak = 0;

@@ -97,8 +97,8 @@ CollapseOutcome under_collapse(std::uint64_t seed, const Scope& scope) {
   const auto during = pool.since(collapse);
   std::vector<Moment> by_size{during.begin(), during.end()};
   std::ranges::sort(by_size, {}, &Moment::max_pool_size);
-  return {static_cast<double>(by_size[by_size.size() / 2].max_pool_size) / before,
-          most_threads(during) / before};
+  const Moment& median = by_size[by_size.size() / 2];
+  return {static_cast<double>(median.max_pool_size) / before, most_threads(during) / before};
 }
 
 }  // namespace dynpool::simulation

@@ -1,6 +1,7 @@
 #include "tuning/trouble.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <vector>
 
@@ -68,7 +69,7 @@ Samples at_last_sizes(Samples samples) {
   const auto sizes = [](const Sample& sample) {
     return std::tuple{sample.core_pool_size, sample.max_pool_size, sample.queue_capacity};
   };
-  const auto other = std::find_if(samples.rbegin(), samples.rend(), [&](const Sample& sample) {
+  const auto other = std::ranges::find_if(samples | std::views::reverse, [&](const Sample& sample) {
     return sizes(sample) != sizes(samples.back());
   });
   return {other.base(), samples.end()};
