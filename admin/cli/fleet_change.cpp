@@ -1,12 +1,12 @@
 // fleet set and fleet rollback.
 
 #include <algorithm>
-#include <limits>
 
 #include <spdlog/fmt/fmt.h>
 #include <nlohmann/json.hpp>
 
 #include "assignments.hpp"
+#include "config/config.hpp"
 #include "dynpool/layers.hpp"
 #include "dynpool/registry.hpp"
 #include "fleet.hpp"
@@ -43,13 +43,6 @@ std::string last_changed_fleet_pool(FleetStore& store) {
                return (order.canary ? order.canary->proposal : order.lasting).revision;
              })
       ->first;
-}
-
-/// Catches what every instance would refuse. Limits and lower layers are theirs to check.
-void check_fleet_settings(const SettingsPatch& settings) {
-  constexpr Limits none{.max_threads = std::numeric_limits<std::int32_t>::max(),
-                        .max_queued = std::numeric_limits<std::int64_t>::max()};
-  initial_layers(settings, none, /*has_rejection_handler=*/true);
 }
 
 /// What a command has done to a pool's key.
@@ -112,7 +105,8 @@ std::optional<FleetChange> try_fleet_set(FleetStore& store, const json::SettingE
                               store.keys().pool(seen.pool), current.error)};
   }
   const SettingsPatch settings = json::with_edits(current.settings, edits);
-  check_fleet_settings(settings);
+  // Catches what every instance would refuse. Limits and lower layers are theirs to check.
+  initial_layers(settings, config::no_limits, /*has_rejection_handler=*/true);
   // To write the same again would leave a rollback nothing to undo.
   if (settings == current.settings) {
     if (!terms) store.erase_canary(seen);

@@ -180,7 +180,7 @@ TEST(FleetEtcd, TakesNoBrokenOrOversizedReplyForAnAnswer) {
   const auto event = [&](const std::string& one) {
     return R"({"result":)" + header + R"(,"events":[{"kv":)" + one + "}]}}\n";
   };
-  const std::string endless(fleet::Gateway::max_message_bytes + 1, ' ');
+  const std::string endless(fleet::max_message_bytes + 1, ' ');
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"{}"}, "not etcd's"},
       {{"<html>"}, "not etcd's"},

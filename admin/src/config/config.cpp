@@ -1,7 +1,5 @@
 #include "config/config.hpp"
 
-#include <limits>
-
 #include "config/files.hpp"
 #include "dynpool/registry.hpp"
 #include "http/credentials.hpp"
@@ -12,10 +10,6 @@
 
 namespace dynpool::config {
 namespace {
-
-/// Each pool has limits of its own, which are checked when the file is applied to it.
-constexpr Limits no_limits{.max_threads = std::numeric_limits<std::int32_t>::max(),
-                           .max_queued = std::numeric_limits<std::int64_t>::max()};
 
 std::string read_label(const json::Node& node) {
   constexpr std::size_t longest = 253;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <limits>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -15,6 +16,10 @@
 #include "notify/channel_config.hpp"
 
 namespace dynpool::config {
+
+/// Each pool has limits of its own, which are checked when settings are applied to it.
+inline constexpr Limits no_limits{.max_threads = std::numeric_limits<std::int32_t>::max(),
+                                  .max_queued = std::numeric_limits<std::int64_t>::max()};
 
 /// What a config file says. A plain value.
 struct Config {

@@ -83,6 +83,15 @@ Json key_range(const std::string& first, std::string prefix) {
 
 }  // namespace
 
+void Listing::follow(const Node& message) {
+  if (flag_in(message, "canceled")) throw_cancellation(message);
+  for (const Node& event : list_in(message, "events")) {
+    const auto type = event.find("type");
+    update(event.at("kv"), type && type->text() == "DELETE");
+    revision_ = revision_in(event.at("kv"), "mod_revision");
+  }
+}
+
 void Listing::update(const Node& pair, bool deleted) {
   std::string name = bytes_in(pair, "key");
   if (!name.starts_with(prefix_)) pair.fail("has a key that was not asked for");
@@ -130,12 +139,7 @@ void Etcd::watch(Listing& listing, Duration length, const std::function<void()>&
   Json range = key_range(listing.prefix_, listing.prefix_);
   range["start_revision"] = listing.revision_ + 1;
   const auto receive = [&](const Node& message) {
-    if (flag_in(message, "canceled")) throw_cancellation(message);
-    for (const Node& event : list_in(message, "events")) {
-      const auto type = event.find("type");
-      listing.update(event.at("kv"), type && type->text() == "DELETE");
-      listing.revision_ = revision_in(event.at("kv"), "mod_revision");
-    }
+    listing.follow(message);
     changed();
   };
   gateway_.stream("watch", {{"create_request", std::move(range)}}, length, receive, stop);

@@ -35,6 +35,9 @@ class Listing {
   /// By what follows the prefix.
   const std::map<std::string, Entry>& entries() const { return entries_; }
 
+  /// Takes one message of a watch. Throws EtcdError or json::Invalid.
+  void follow(const json::Node& message);
+
  private:
   friend class Etcd;
 

@@ -1,7 +1,5 @@
 #include "fleet/gateway.hpp"
 
-#include <algorithm>
-#include <array>
 #include <random>
 #include <utility>
 #include <vector>
@@ -16,63 +14,11 @@ namespace {
 
 using Code = EtcdError::Code;
 
-std::string excerpt(std::string_view text) {
-  return support::printable(support::shorten(support::trim(text), 200));
-}
-
-/// A call's error has its parts at the top, and a stream's has them under "error".
-[[noreturn]] void throw_error_in(const json::Node& message) {
-  constexpr std::array final_codes{Code::invalid_argument,  Code::not_found,
-                                   Code::permission_denied, Code::failed_precondition,
-                                   Code::out_of_range,      Code::unauthenticated};
-  const bool nested = message.at("error").value().is_object();
-  const json::Node error = nested ? message.at("error") : message;
-  const auto code = static_cast<Code>(error.at(nested ? "grpc_code" : "code").integer(0, 255));
-  throw EtcdError{excerpt(error.at("message").text()),
-                  std::ranges::count(final_codes, code) > 0 ? code : Code::unavailable};
-}
-
-json::Json read_message(std::string_view text) try {
-  json::Json document = json::parse(text, Gateway::max_message_bytes);
-  const json::Node message{document};
-  if (message.find("error")) throw_error_in(message);
-  // etcd leaves out whatever is empty, so only its header tells "no keys" from a stranger's "{}".
-  const auto result = message.find("result");
-  result.value_or(message).at("header");
-  return result ? std::move(document["result"]) : std::move(document);
-} catch (const json::Unreadable&) {
-  throw EtcdError{"the reply is not etcd's: " + excerpt(text)};
-} catch (const json::Invalid&) {
-  throw EtcdError{"the reply is not etcd's: " + excerpt(text)};
-}
-
 json::Json send(const http::ClientRequest& request, const std::stop_token& stop) try {
   return read_message(http::fetch(request, stop).body);
 } catch (const http::ClientError& error) {
   throw EtcdError{error.what()};
 }
-
-/// Cuts a stream, which comes in pieces of any size, into messages.
-class MessageSplitter {
- public:
-  void feed(std::string_view piece, const std::function<void(const json::Node&)>& receive) {
-    for (const char byte : piece) {
-      if (byte == '\n') {
-        const json::Json message = read_message(std::exchange(line_, {}));
-        receive(json::Node{message});
-      } else if (line_.size() < Gateway::max_message_bytes) {
-        line_ += byte;
-      } else {
-        throw EtcdError{"a message is too long"};
-      }
-    }
-  }
-
-  const std::string& rest() const { return line_; }
-
- private:
-  std::string line_;
-};
 
 }  // namespace
 

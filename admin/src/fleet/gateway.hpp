@@ -1,51 +1,22 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <stdexcept>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "fleet/config.hpp"
-#include "json/node.hpp"
+#include "fleet/messages.hpp"
 
 namespace dynpool::fleet {
-
-/// etcd could not be reached, or did not do as asked. The message holds no secret.
-class EtcdError : public std::runtime_error {
- public:
-  /// The gRPC status codes that are told apart.
-  enum class Code : std::uint8_t {
-    invalid_argument = 3,
-    not_found = 5,
-    permission_denied = 7,
-    failed_precondition = 9,
-    out_of_range = 11,
-    /// Also stands for every other failure that the next member might not have.
-    unavailable = 14,
-    unauthenticated = 16,
-  };
-
-  explicit EtcdError(const std::string& message, Code code = Code::unavailable)
-      : std::runtime_error{message}, code_{code} {}
-
-  Code code() const { return code_; }
-
- private:
-  Code code_;
-};
 
 /// Carries requests to etcd's JSON gateway. It keeps to one member until that fails, and logs in
 /// whenever it has to. Thread-safe. Every call throws EtcdError.
 class Gateway {
  public:
-  /// The most that one reply, or one message of a stream, may have.
-  static constexpr std::size_t max_message_bytes = std::size_t{8} << 20;
-
   explicit Gateway(Connection connection);
 
   /// Asks each member in turn until one answers, so a request may take effect more than once.
