@@ -78,7 +78,9 @@ bool canary_failed(const CanaryVerdicts::value_type& verdict) {
 }
 
 Failure canary_overtaken() {
-  return {Exit::stale, "another change has ended the canary, and its settings did not go on"};
+  return {
+      Exit::stale,
+      "another change, or the loss of its lease, has ended the canary; its settings did not go on"};
 }
 
 }  // namespace

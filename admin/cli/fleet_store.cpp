@@ -83,15 +83,14 @@ PoolKeys FleetStore::read(const std::string& pool) {
   return seen;
 }
 
-Roster FleetStore::await(Duration patience, const std::function<bool(const Roster&)>& done) {
+void FleetStore::await(Duration patience, const std::function<bool(const Roster&)>& done) {
   constexpr std::chrono::milliseconds pause{100};
   const auto now = std::chrono::steady_clock::now;
   const TimePoint deadline = after(now(), patience);
   while (true) {
     const TimePoint start = now();
     try {
-      Roster latest = roster();
-      if (done(latest) || start >= deadline) return latest;
+      if (done(roster()) || start >= deadline) return;
     } catch (const fleet::EtcdError& error) {
       if (error.code() != fleet::EtcdError::Code::unavailable || now() >= deadline) throw;
     }

@@ -44,9 +44,9 @@ class FleetStore {
   Roster roster();
   PoolKeys read(const std::string& pool);
 
-  /// Shows `done` the roster until it is satisfied or the time is up, and returns the last one. It
-  /// rides out an election, and throws only if etcd is still away at the end.
-  Roster await(Duration patience, const std::function<bool(const Roster&)>& done);
+  /// Shows `done` the roster until it is satisfied or the time is up. It rides out an election, and
+  /// throws only if etcd is still away at the end.
+  void await(Duration patience, const std::function<bool(const Roster&)>& done);
 
   /// Gives the pool this document, keeps the old one for a rollback and ends any canary. Returns
   /// the new revision, or nothing if someone else came first.

@@ -10,7 +10,11 @@
 namespace dynpool::cli {
 namespace {
 
-Uptake uptake_in(const Roster& roster, const std::string& pool, fleet::Revision revision) {
+Uptake uptake_in(const Roster& roster, const std::string& pool, fleet::Revision revision,
+                 fleet::Revision latest) {
+  // A later change may have overtaken this one. A higher number alone proves nothing, as it may be
+  // from before a restore.
+  const auto counts = [&](fleet::Revision other) { return other == revision || other == latest; };
   Uptake uptake;
   for (const auto& [name, instance] : roster) {
     const fleet::PoolReport* report = report_of(instance, pool);
@@ -18,10 +22,10 @@ Uptake uptake_in(const Roster& roster, const std::string& pool, fleet::Revision 
     const auto hides = [&](const SettingField& field) {
       return field.find(report->settings) && is_hidden(*report, field);
     };
-    if (report->revision >= revision && !report->canary) {
+    if (counts(report->revision) && !report->canary) {
       uptake.applied.push_back(name);
       if (std::ranges::any_of(setting_fields(), hides)) uptake.hidden.push_back(name);
-    } else if (report->refusal && report->refusal->revision >= revision) {
+    } else if (report->refusal && counts(report->refusal->revision)) {
       uptake.refused[name] = report->refusal->error;
     } else {
       uptake.pending.push_back(name);
@@ -46,10 +50,12 @@ bool is_hidden(const fleet::PoolReport& report, const SettingField& field) {
 
 Uptake Uptake::await(FleetStore& store, const std::string& pool, fleet::Revision revision,
                      Duration patience) {
-  const auto done = [&](const Roster& now) {
-    return uptake_in(now, pool, revision).pending.empty();
-  };
-  return uptake_in(store.await(patience, done), pool, revision);
+  Uptake uptake;
+  store.await(patience, [&](const Roster& now) {
+    uptake = uptake_in(now, pool, revision, store.read(pool).settings.revision);
+    return uptake.pending.empty();
+  });
+  return uptake;
 }
 
 void Uptake::print() const {

@@ -163,6 +163,12 @@ TEST_F(HttpClient, ATruncatedResponseIsAnError) {
   EXPECT_THAT(error(), HasSubstr("cut short"));
 }
 
+TEST_F(HttpClient, PassesOverTrailers) {
+  const RawSocket server = start();
+  server.send("HTTP/1.1 400 No\r\nTransfer-Encoding: chunked\r\n\r\n3\r\nwhy\r\n0\r\nA: b\r\n\r\n");
+  EXPECT_EQ(response.get().body, "why");
+}
+
 TEST_F(HttpClient, AServerThatHangsUpRaisesNoSigpipe) {
   std::signal(SIGPIPE, SIG_DFL);
   request.method = "POST";

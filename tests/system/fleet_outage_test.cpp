@@ -154,21 +154,25 @@ TEST_F(Fleet, ConvergesWhenItsWatchIsCompacted) {
   EXPECT_TRUE(all_reach(16));
 }
 
-TEST_F(Fleet, RegistersAgainAfterALostLeaseAndVanishesWhenItDies) {
-  config.update({{"lease", "3s"}, {"resync", "1s"}});
-  start({"a", "b"});
-  const std::string key = "/dynpool/checkout/instances/a";
+TEST_F(Fleet, RegistersAgainAfterItsLeaseRunsOutOrIsRevoked) {
+  config.update({{"lease", "2s"}, {"resync", "1h"}});
+  start({"paused"});
+  instances.at("paused").signal(SIGSTOP);
+
+  config.update({{"lease", "5m"}, {"resync", "1s"}});
+  start({"robbed"});
+  const std::string key = "/dynpool/checkout/instances/robbed";
   const std::int64_t lease = key_field(key, "lease");
   etcd.ctl({"lease", "revoke", (std::ostringstream{} << std::hex << lease).str()});
-  ASSERT_TRUE(registers("a", R"("orders":)"));
+  ASSERT_TRUE(registers("robbed", R"("orders":)"));
   EXPECT_NE(key_field(key, "lease"), lease);
-
   etcd.ctl({"del", key});
-  EXPECT_TRUE(registers("a", R"("orders":)"));
+  EXPECT_TRUE(registers("robbed", R"("orders":)"));
 
-  instances.erase("b");
-  EXPECT_TRUE(eventually([&] { return registration("b").empty(); }));
-  EXPECT_TRUE(registers("a", R"("orders":)"));
+  ASSERT_TRUE(eventually([&] { return registration("paused").empty(); }));
+  put_max_size(32);
+  instances.at("paused").signal(SIGCONT);
+  EXPECT_TRUE(registers("paused", R"("maxPoolSize":32)"));
 }
 
 TEST_F(Fleet, FollowsARestoreFromBackupToAnEarlierRevision) {

@@ -127,6 +127,15 @@ TEST_F(Fleet, SetsThatRaceLoseNoneOfTheirChanges) {
   EXPECT_EQ(json::parse(etcd.get(orders_key)).size(), operators.size());
 }
 
+TEST_F(Fleet, LogsInOnceAuthenticationIsTurnedOn) {
+  config.update({{"user", "root"}, {"password", "root-password"}, {"resync", "1s"}});
+  start({"a"});
+  etcd.enable_auth();
+  put_max_size(32);
+  EXPECT_TRUE(registers("a", R"("maxPoolSize":32)"));
+  EXPECT_THAT(fleet({"status", "checkout"}), Ended(4, "user name is empty"));
+}
+
 class SecureFleet : public Fleet {
  protected:
   SecureFleet() : Fleet{/*tls=*/true} {

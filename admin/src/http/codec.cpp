@@ -149,8 +149,8 @@ class ResponseGuard {
  public:
   void on_read(std::string_view bytes) {
     constexpr std::size_t max_status_line_bytes = 256;
-    pending_ += bytes.size();
-    if (pending_ > 4 * max_head_bytes) throw ClientError{"the response's head is too long"};
+    pending_ += bytes;
+    if (pending_.size() > 4 * max_head_bytes) throw ClientError{"the response's head is too long"};
     if (in_body_) return;
     for (const char c : bytes) {
       line_ += c;
@@ -163,11 +163,14 @@ class ResponseGuard {
 
   void on_body() {
     in_body_ = true;
-    pending_ = 0;
+    pending_.clear();
   }
 
+  /// Older versions fail on the trailers that may follow it, as those of etcd's errors do.
+  bool saw_last_chunk() const { return in_body_ && pending_.starts_with("\r\n0\r\n"); }
+
  private:
-  std::size_t pending_ = 0;
+  std::string pending_;
   std::string line_;
   bool in_body_ = false;
 };
@@ -248,7 +251,8 @@ Response exchange(const ClientRequest& request, const Wire& wire) {
     response.body.append(data, size);
     return true;
   };
-  if (!ClientSide{}.send_over({guarded_read, wire.write}, out, in) && !ended_by_receiver) {
+  if (!ClientSide{}.send_over({guarded_read, wire.write}, out, in) && !ended_by_receiver &&
+      !guard.saw_last_chunk()) {
     throw ClientError{"the response was cut short, or is not HTTP"};
   }
 
