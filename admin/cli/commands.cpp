@@ -14,7 +14,7 @@ Command program() {
                        "rollback orders", "--url http://10.0.0.7:8464 top", "set --help"},
           .notes =
               "Exit status:\n"
-              "  0 done                 3 server unreachable   6 stale --if-version\n"
+              "  0 done                 3 server unreachable   6 overtaken by another change\n"
               "  1 refused or invalid   4 token denied         7 reverted by the guard\n"
               "  2 bad usage            5 not found            8 firing, for alerts --check",
           .subcommands = {

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "admin/served_pool.hpp"
+#include "support/demo.hpp"
+#include "support/free_port.hpp"
+
+namespace dynpool::test {
+
+/// dynpoolctl, and a demo for it to talk to. It is never left to its default address.
+class Cli : public testing::Test {
+ protected:
+  void start_demo(const std::string& scenario, const Command& more = {}) {
+    Command arguments{"--scenario", scenario};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    demo.emplace(demo_command(arguments), ProcessOptions{.environment = {token_variable}});
+    url = demo->printed_after("address: ");
+  }
+
+  ProcessOptions environment() const {
+    return {.environment = {"DYNPOOL_URL=" + url, token_variable}};
+  }
+
+  static Command command(Command arguments) {
+    arguments.insert(arguments.begin(), program_path("dynpoolctl"));
+    return arguments;
+  }
+
+  Finished ctl(const Command& arguments) const { return run(command(arguments), environment()); }
+
+  /// Runs a line of shell, in which $CTL is the program, on a pseudo-terminal.
+  Finished on_terminal(const std::string& line) const {
+    ProcessOptions options = environment();
+    options.environment.push_back("CTL=" + program_path("dynpoolctl"));
+    return run({"script", "--quiet", "--return", "--command", line, "/dev/null"}, options);
+  }
+
+  /// What the API itself says of the pool "orders".
+  ApiReply orders(const std::string& rest = "") const {
+    return call_api(demo->port(), "GET", "/api/v1/pools/orders" + rest);
+  }
+
+  [[nodiscard]] bool has_samples(std::size_t count) const {
+    return eventually([&] { return orders("/samples").at("/samples").size() >= count; });
+  }
+
+  std::string url = "http://127.0.0.1:" + std::to_string(free_port());
+  std::string token_variable = std::string{"DYNPOOL_TOKEN="} + admin_secret;
+  std::optional<Demo> demo;
+};
+
+inline void PrintTo(const Finished& finished, std::ostream* out) {
+  *out << "status " << finished.status << "\nout: " << finished.out << "\nerr: " << finished.err;
+}
+
+/// It succeeded, and its output has a match for the regular expression.
+inline auto prints_match(const std::string& pattern) {
+  return testing::AllOf(testing::Field(&Finished::status, 0),
+                        testing::Field(&Finished::out, testing::ContainsRegex(pattern)));
+}
+
+inline auto fails_with(int status, const std::string& message) {
+  return testing::AllOf(testing::Field(&Finished::status, status),
+                        testing::Field(&Finished::err, testing::HasSubstr(message)));
+}
+
+}  // namespace dynpool::test
