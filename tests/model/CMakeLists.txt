@@ -5,7 +5,7 @@ add_test(NAME Model.Compiles
 set_tests_properties(Model.Compiles PROPERTIES LABELS model FIXTURES_SETUP verifier)
 
 function(dynpool_model_test name without verdict)
-  add_test(NAME Model.${name} COMMAND ./pan -n -w23 -t${without})
+  add_test(NAME Model.${name} COMMAND ./pan -n -w23)
   set_tests_properties(Model.${name} PROPERTIES
     ENVIRONMENT WITHOUT=${without}
     PASS_REGULAR_EXPRESSION "${verdict}"

@@ -1,6 +1,7 @@
 #include "stress/reference.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace dynpool::test {
 
