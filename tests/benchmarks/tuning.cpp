@@ -20,6 +20,7 @@ constexpr std::uint64_t first_seed = 7'000'000;
 template <class Trial>
 auto on_seeds(std::int64_t count, Trial trial) {
   std::vector<decltype(trial(first_seed))> outcomes;
+  outcomes.reserve(static_cast<std::size_t>(scaled(count)));
   for (std::int64_t i = 0; i < scaled(count); ++i) {
     outcomes.push_back(trial(first_seed + static_cast<std::uint64_t>(i)));
   }
