@@ -108,6 +108,21 @@ TEST(Then, NorDoesOneThatACustomHandlerRuns) {
   EXPECT_EQ(end.get(), 100'000);
 }
 
+TEST(Then, AHandlerInTheMiddleOfAChainMayWaitForAChainOfItsOwn) {
+  Pool other{"other"};
+  Pool closed{"closed", {.rejection = Rejection::custom}, {.on_rejected = [&](auto task, Reason) {
+                Promise<int> start{other};
+                start.set_value(0);
+                EXPECT_EQ(count_up(start.future(), 2).get(), 2);
+                task();
+              }}};
+  closed.shutdown();
+  Promise<int> start{closed};
+  Future<int> end = count_up(start.future(), 1);
+  start.set_value(0);
+  EXPECT_EQ(end.get(), 1);
+}
+
 TEST(Then, CancellingItStopsWhatItWaitsFor) {
   Pool pool{"pool"};
   Future<void> chain = pool.submit(wait_for_stop).then([] { FAIL(); });

@@ -117,6 +117,16 @@ TEST(Rejection, ShutdownWakesBlockedSubmitters) {
   EXPECT_EQ(second.get(), Reason::shutdown);
 }
 
+TEST(Rejection, APoolMayBeDestroyedWhileASubmitterIsBlockedOnIt) {
+  for (int round = 0; round < 20; ++round) {
+    auto full = std::make_unique<FullPool>(Rejection::block);
+    auto outcome = full->block_a_submitter();
+    full->pool.shutdown();
+    full.reset();
+    EXPECT_EQ(outcome.get(), Reason::shutdown);
+  }
+}
+
 TEST(Rejection, BlockThrowsAtItsTimeout) {
   const auto clock = std::make_shared<ManualClock>();
   FullPool full{Rejection::block, {.clock = clock}};

@@ -143,7 +143,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   // withdrawal.cpp
   /// The job then counts as running.
   bool extract(Job& job, Claim& claim) noexcept;
-  bool extract_queued_by(Stamp latest, Claim& claim) noexcept;
+  bool extract_queued_by(Lock& lock, Stamp latest, Claim& claim) noexcept;
   /// Counts an extracted task as finished.
   void write_off(Job* job, Loss loss) noexcept;
   /// Writes off an extracted task as dropped and, outside the lock, drops it.

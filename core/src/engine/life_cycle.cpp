@@ -46,7 +46,7 @@ std::int64_t Engine::shutdown_now() {
   for (;; ++dropped) {
     Task task;
     Claim claim{task};
-    if (!extract_queued_by(std::numeric_limits<Stamp>::max(), claim)) break;
+    if (!extract_queued_by(lock, std::numeric_limits<Stamp>::max(), claim)) break;
     discharge(lock, task, claim, Reason::shutdown);
   }
 

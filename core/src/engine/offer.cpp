@@ -21,7 +21,7 @@ Offer::~Offer() {
 
 std::optional<Refusal> Offer::run() {
   for (;;) {
-    if (const auto refusal = refuse_outright()) return refusal;
+    if (auto refusal = refuse_outright()) return refusal;
     const Load load = engine_.load();
     applicant_.behind_key = job_ != nullptr && job_->ticket.key && !has_key_ &&
                             engine_.keys_.is_taken(*job_->ticket.key);
@@ -38,7 +38,7 @@ std::optional<Refusal> Offer::run() {
         if (try_queue(load, verdict)) return std::nullopt;
         break;
       case Verdict::refuse:
-        if (const auto refusal = handle_no_room(load)) return refusal;
+        if (auto refusal = handle_no_room(load)) return refusal;
     }
   }
 }
@@ -139,11 +139,12 @@ bool Offer::wait_for_room(const Load& load) {
   }
 
   if (decide(load, engine_.settings_, {}) != Verdict::refuse) waiter_->wake_next();
+  const std::int64_t version = engine_.layers_.version;
   const TimePoint deadline = job_ != nullptr ? job_->ticket.deadline : TimePoint::max();
   waiter_->wait(lock_, load.finished, engine_.settings_.queue_capacity,
                 std::min(*waits_until_, deadline));
   task_.payload.stamp = engine_.time_.stamp();
-  applicant_.start_failed = false;
+  if (engine_.layers_.version != version) applicant_.start_failed = false;
   return true;
 }
 
@@ -173,7 +174,8 @@ Rejection Offer::policy(Reason reason) const {
 
 Refusal Offer::refuse(Reason reason, Rejection policy) {
   engine_.tally_.turn_away(Loss::rejection(reason));
-  return {reason, policy, policy == Rejection::caller_runs && std::exchange(has_key_, false)};
+  return {reason, policy, policy == Rejection::caller_runs && std::exchange(has_key_, false),
+          keep_alive_};
 }
 
 void Offer::take_key() {

@@ -12,6 +12,8 @@ struct Refusal {
   Rejection policy;
   /// For caller_runs: the task keeps its key while it runs.
   bool has_key = false;
+  /// Set if the pool may have been destroyed while the task waited.
+  std::shared_ptr<Engine> keep_alive{};
 };
 
 /// One task's way into a pool when the allowance does not cover it: count the load, ask decide(),

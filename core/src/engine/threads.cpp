@@ -6,8 +6,8 @@ int Engine::prestart() {
   if (inherited()) return 0;
   int started = 0;
   Lock lock{mutex_};
-  while (state_ == PoolState::running && threads_ + starting_ < settings_.core_pool_size &&
-         start_worker(lock, nullptr)) {
+  while (started < settings_.core_pool_size && state_ == PoolState::running &&
+         threads_ + starting_ < settings_.core_pool_size && start_worker(lock, nullptr)) {
     ++started;
   }
   return started;

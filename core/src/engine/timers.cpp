@@ -113,7 +113,7 @@ void Engine::sweep(Lock& lock) noexcept {
     Task task;
     Claim claim{task};
     const Duration timeout = settings_.queue_timeout;
-    if (extract_queued_by(time_.stamp() - timeout.count(), claim)) {
+    if (extract_queued_by(lock, time_.stamp() - timeout.count(), claim)) {
       discharge(lock, task, claim, Reason::expired);
       continue;
     }
@@ -133,9 +133,9 @@ void Engine::arm_sweep(TimePoint due) noexcept {
 // Most tasks start long before their deadline, so they get alarms of their own only when the first
 // deadline has come. Should an alarm fail, a task still expires when a worker reaches it.
 void Engine::watch_deadlines_at(TimePoint due) noexcept {
-  first_unwatched_deadline_ = due;
   chores_.cancel(*watcher_);
-  chores_.set(*watcher_, Ticket::Alarm::watch, due);
+  const bool is_set = chores_.set(*watcher_, Ticket::Alarm::watch, due);
+  first_unwatched_deadline_ = is_set ? due : TimePoint::max();
 }
 
 void Engine::watch_deadline(Job& job) noexcept {

@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "engine/engine.hpp"
 
 namespace dynpool::detail {
@@ -39,7 +41,11 @@ bool Engine::extract(Job& job, Claim& claim) noexcept {
   return true;
 }
 
-bool Engine::extract_queued_by(Stamp latest, Claim& claim) noexcept {
+bool Engine::extract_queued_by(Lock& lock, Stamp latest, Claim& claim) noexcept {
+  while (load().ready > 0 && !queue_.has_ready()) {
+    const Unlocked unlocked{lock};  // a submitter is moving its task into the first cell
+    std::this_thread::yield();
+  }
   Job* const held = keys_.oldest_held();
   if (held != nullptr && held->ticket.stamp <= latest) return extract(*held, claim);
   return queue_.pop_queued_by(latest, claim);

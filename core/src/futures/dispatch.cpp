@@ -20,12 +20,16 @@ void Job::notify_listener() noexcept {
   Cascade& cascade = this_thread_cascade;
   next_to_notify_ = std::exchange(cascade.pending, this);
   if (std::exchange(cascade.running, true)) return;
-  while (Job* const source = cascade.pending) {
-    cascade.pending = source->next_to_notify_;
+  notify_pending();
+  cascade.running = false;
+}
+
+void Job::notify_pending() noexcept {
+  while (Job* const source = this_thread_cascade.pending) {
+    this_thread_cascade.pending = source->next_to_notify_;
     Job& listener = *source->listener_;
     listener.source_settled(std::move(source->listener_), *source);
   }
-  cascade.running = false;
 }
 
 void prepare(Job& job, const TaskOptions& options) {

@@ -39,6 +39,7 @@ bool Job::help(Engine& engine) {
 
 bool Job::wait_until(TimePoint deadline) {
   using std::chrono::steady_clock;
+  notify_pending();  // a handler or destructor may be waiting in the middle of a cascade
   const bool timed = deadline != TimePoint::max();
   if (settled() || (timed && deadline <= steady_clock::now())) return settled();
 

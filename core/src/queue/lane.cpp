@@ -62,7 +62,9 @@ bool Lane::remove(Job& job, Claim& claim) noexcept {
 void Lane::visit_new_jobs(const std::function<void(Job&)>& visit) {
   const std::int64_t first = std::max(visited_, head_->base + head_index_);
   visited_ = tail_->base + tail_index_;
-  for (Segment* segment = head_; segment != nullptr; segment = segment->next.load()) {
+  Segment* segment = tail_;
+  while (segment != head_ && segment->base > first) segment = segment->previous;
+  for (; segment != nullptr; segment = segment->next.load()) {
     const std::int64_t end = std::min(segment->base + Segment::size, visited_);
     for (std::int64_t position = std::max(first, segment->base); position < end; ++position) {
       Cell& cell = segment->cell(static_cast<int>(position - segment->base));

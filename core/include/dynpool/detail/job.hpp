@@ -115,6 +115,7 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
   bool has(std::uint32_t bit) const noexcept { return (word_.load() & bit) != 0; }
   void destroy() noexcept;
   void notify_listener() noexcept;
+  static void notify_pending() noexcept;
   bool help(Engine& engine);
 
   /// The bits above and the reference count. Waiters sleep on it.
