@@ -50,7 +50,7 @@ void print_fleet_instances(const Roster& roster, const fleet::Orders& orders) {
 
 std::string shown_order(const fleet::Order& order) {
   if (!order.lasting.error.empty()) return "unreadable: " + order.lasting.error;
-  const std::string settings = shown_settings(order.lasting.settings);
+  std::string settings = shown_settings(order.lasting.settings);
   if (!order.canary) return settings;
   return fmt::format("{} (canary on {}: {})", settings, order.canary->instances.size(),
                      shown_settings(order.canary->proposal.settings));

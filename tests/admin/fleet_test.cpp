@@ -125,7 +125,7 @@ TEST(FleetConfig, NamesWhatIsWrong) {
       {R"({"etcd": "http://127.0.0.1:1", "tls": {"caFile": "a"}})", "need https://"},
       {R"({"etcd": "http://127.0.0.1:1", "lease": "1s"})", "fleet.lease must be from 2s to 1h"}};
   for (const auto& mistake : mistakes) {
-    EXPECT_THAT([&] { config::read_config(R"({"fleet":)" + mistake.first + "}"); },
+    EXPECT_THAT([&] { config::read_config(R"({"fleet":)" + mistake.first + "}", {}); },
                 ThrowsMessage<json::Invalid>(HasSubstr(mistake.second)));
   }
 }
