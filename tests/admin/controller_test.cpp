@@ -3,6 +3,7 @@
 #include <prometheus/metric_family.h>
 
 #include <atomic>
+#include <cstdlib>
 #include <thread>
 
 #include "dynpool/collector.hpp"
@@ -70,6 +71,33 @@ TEST(Controller, ItsCallbackMayUseItEvenForTheNoticesOfItsEnd) {
     history_at_the_end = 0;
   }
   EXPECT_EQ(history_at_the_end, 1);
+}
+
+/// Leaves a global server and a global pool, with an alert firing, to the exit handlers.
+[[noreturn]] void exit_with_globals(bool server_goes_first, bool from_the_callback) {
+  static std::atomic<bool> fired = false;
+  static std::optional<Pool> longer_lived;
+  static const AdminServer server{{.port = 0, .on_notice = [=](const Notice&) {
+                                     if (!fired.exchange(true) && from_the_callback) std::exit(0);
+                                   }}};
+  static std::optional<Pool> shorter_lived;
+  std::optional<Pool>& global = server_goes_first ? longer_lived : shorter_lived;
+  const PoolHandle& pool =
+      global.emplace("orders", SettingsPatch{.max_pool_size = 1, .queue_capacity = 0});
+  pool.post([pool] { std::ignore = pool.try_post([] {}); });
+  if (from_the_callback) {
+    while (true) pause();
+  }
+  std::exit(eventually([] { return fired.load(); }) ? 0 : 1);
+}
+
+TEST(GlobalsDeathTest, EndInEitherOrderEvenIfTheCallbackExits) {
+  for (const bool server_goes_first : {true, false}) {
+    for (const bool from_the_callback : {true, false}) {
+      EXPECT_EXIT(exit_with_globals(server_goes_first, from_the_callback),
+                  testing::ExitedWithCode(0), "TasksRejected resolved");
+    }
+  }
 }
 
 TEST(OwnExposer, ServesTheCollectorWhilePoolsComeAndGo) {

@@ -113,6 +113,17 @@ TEST_F(WatchRoutes, ASilenceCoversAllAlertsUnlessOneIsNamedAndCanBeEnded) {
   EXPECT_EQ(silences("DELETE", {}), 0);
 }
 
+TEST_F(WatchRoutes, AnAlertThatIsNamedInTheBodyDoesNotSilenceAll) {
+  const http::Response response =
+      router.answer({.method = "POST",
+                     .path = "/api/v1/pools/orders/silence",
+                     .query = {{"for", "1h"}},
+                     .headers = {{"authorization", "Bearer alices-secret-token"}},
+                     .body = R"({"alert": "TaskStuck"})"});
+  EXPECT_EQ(response.status, 400);
+  EXPECT_EQ(get("/alerts").at("silences").size(), 0);
+}
+
 TEST_F(WatchRoutes, ABadSilenceIsRefusedByNameAndChangesNothing) {
   const std::vector<std::pair<http::Fields, std::string>> refusals{
       {{}, "for"},

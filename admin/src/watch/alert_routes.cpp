@@ -50,6 +50,10 @@ void list_silences(const WatchedPool& watched, Json& list) {
 
 /// The alert that a call names or, if it names none, all.
 std::span<const Alert> chosen_alerts(const http::Call& call) {
+  // An alert that is named in the body would otherwise be taken for all of them.
+  if (const auto body = support::trim(call.request.body); !body.empty() && body != "{}") {
+    throw http::Problem{400, "a silence takes no body: name the alert as ?alert=TaskStuck"};
+  }
   const auto given = call.request.query.find("alert");
   if (given == call.request.query.end()) return all_alerts;
   std::array<std::string_view, all_alerts.size()> names;
