@@ -16,15 +16,15 @@ std::string excerpt(std::string_view text) {
 
 /// A call's error has its parts at the top, and a stream's has them under "error".
 [[noreturn]] void throw_error_in(const json::Node& message) {
-  using Code = EtcdError::Code;
-  constexpr std::array final_codes{Code::invalid_argument,  Code::not_found,
-                                   Code::permission_denied, Code::failed_precondition,
-                                   Code::out_of_range,      Code::unauthenticated};
+  using enum EtcdError::Code;
+  constexpr std::array final_codes{invalid_argument,    not_found,    permission_denied,
+                                   failed_precondition, out_of_range, unauthenticated};
   const bool nested = message.at("error").value().is_object();
   const json::Node error = nested ? message.at("error") : message;
-  const auto code = static_cast<Code>(error.at(nested ? "grpc_code" : "code").integer(0, 255));
+  const auto code =
+      static_cast<EtcdError::Code>(error.at(nested ? "grpc_code" : "code").integer(0, 255));
   throw EtcdError{excerpt(error.at("message").text()),
-                  std::ranges::count(final_codes, code) > 0 ? code : Code::unavailable};
+                  std::ranges::count(final_codes, code) > 0 ? code : unavailable};
 }
 
 }  // namespace
