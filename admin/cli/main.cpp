@@ -39,6 +39,7 @@ void declare(CLI::App& app, const Command& command) {
 
 Failure no_such_command(const Command& group, std::string_view word) {
   std::vector<std::string_view> names;
+  names.reserve(group.subcommands.size());
   for (const Command& command : group.subcommands) names.emplace_back(command.name);
   const std::string hint = json::did_you_mean(word, names);
   return {Exit::usage,

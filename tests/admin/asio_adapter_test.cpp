@@ -4,6 +4,7 @@
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
@@ -78,6 +79,15 @@ TEST_F(AsioAdapter, RunsTheCompletionsOfTimersOnThePool) {
   stranded.async_wait(witness());
   run_all();
   EXPECT_THAT(places.items(), ElementsAre("pool", "pool", "pool"));
+}
+
+TEST_F(AsioAdapter, RunsTheCompletionsOfSocketsOnThePool) {
+  asio::ip::tcp::acceptor acceptor{executor, {asio::ip::address_v4::loopback(), 0}};
+  asio::ip::tcp::socket client{executor};
+  acceptor.async_accept(witness());
+  client.async_connect(acceptor.local_endpoint(), witness());
+  run_all();
+  EXPECT_THAT(places.items(), ElementsAre("pool", "pool"));
 }
 
 TEST_F(AsioAdapter, DispatchRunsInlineOnThePoolAndPostNeverDoes) {
