@@ -11,3 +11,7 @@ dynpool_package_test(InstalledCoreNeedsNoOtherPackage installed-core "${PROJECT_
 dynpool_package_test(CoreConfiguresWithNoOtherPackage configure-core)
 dynpool_package_test(SubdirectoryImposesNothing subdirectory core)
 dynpool_package_test(FetchContentFromALocalGitUrl fetch-content core)
+
+# Never built here. It is declared so that clang-tidy reads it.
+add_library(package_consumer OBJECT EXCLUDE_FROM_ALL consumer/core_user.cpp)
+target_link_libraries(package_consumer PRIVATE dynpool::core)
