@@ -22,6 +22,10 @@ function(dynpool_test folder)
 endfunction()
 
 dynpool_test(core LINK dynpool::core INCLUDE ../core/src)
+dynpool_test(stress LINK dynpool::core)
+target_compile_definitions(stress_test PRIVATE
+  JDK_PLAYER="${CMAKE_CURRENT_SOURCE_DIR}/stress/JdkPlayer.java")
+add_subdirectory(model)
 if(DYNPOOL_CORE_ONLY)
   return()
 endif()
