@@ -30,8 +30,8 @@ if(NOT DYNPOOL_CORE_ONLY)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT DYNPOOL_CORE_ONLY)
-  dynpool_subdirectory_if_present(admin/cli)
-  dynpool_subdirectory_if_present(docs/examples/demo)
+  add_subdirectory(admin/cli)
+  add_subdirectory(docs/examples/demo)
 endif()
 
 if(DYNPOOL_INSTALL)
@@ -43,6 +43,6 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
-  dynpool_subdirectory_if_present(docs/examples)
+  add_subdirectory(docs/examples)
   add_subdirectory(tests)
 endif()
