@@ -29,7 +29,7 @@ class HttplibAdapter : public testing::Test {
     listener = std::async(std::launch::async, [this] { server.listen_after_bind(); });
     EXPECT_TRUE(eventually([&] { return server.is_running(); }));
   }
-  ~HttplibAdapter() override {
+  void TearDown() override {
     gate.open();
     if (!stopped) server.stop();
   }
