@@ -41,8 +41,9 @@ Command fleet_command() {
   const Parameter service{.name = "SERVICE", .help = "The service's name", .required = true};
   const Parameter wait{"--wait", "DURATION", "How long to wait for the instances' answers (20s)"};
   const char* exit_notes =
+      "dynpoolctl fleet --help has --etcd and the other options.\n\n"
       "Exit status:\n"
-      "  1 an instance refused it   3 etcd or an instance did not answer\n"
+      "  1 an instance refused it      3 etcd or an instance did not answer\n"
       "  6 another change came first   7 the canary was rolled back";
   return {
       .name = "fleet",

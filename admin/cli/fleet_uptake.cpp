@@ -60,7 +60,10 @@ Uptake Uptake::await(FleetStore& store, const std::string& pool, fleet::Revision
 
 void Uptake::print() const {
   const std::size_t all = applied.size() + refused.size() + pending.size();
-  if (all == 0) cli::print("No registered instance has this pool. Those that come will take it.");
+  if (all == 0)
+    cli::print(
+        "No registered instance has this pool. If the names are right, those that come will take "
+        "it.");
   print_instance_names(fmt::format("In force on {} of {}", applied.size(), all), applied);
   print_instance_names("Hidden by an override or the tuner on", hidden);
   print_instance_names("No answer from", pending);
@@ -69,6 +72,8 @@ void Uptake::print() const {
   for (const auto& [cause, names] : by_cause) {
     print_instance_names(fmt::format("Refused by {} of {} ({})", names.size(), all, cause), names);
   }
+  if (!refused.empty())
+    cli::print("etcd still holds it. To undo it, use dynpoolctl fleet rollback.");
 }
 
 json::Json Uptake::to_json() const {

@@ -88,6 +88,17 @@ TEST_F(Fleet, LeavesAMemberThatFallsSilent) {
   }
 }
 
+TEST_F(Fleet, NoticesAtOnceThatItsMemberIsInAMinority) {
+  config = {{"etcd", etcd.urls().front()}, {"lease", "1h"}, {"resync", "1h"}};
+  put_max_size(32);
+  start({"a"});
+  ASSERT_TRUE(metrics_show("a", "dynpool_fleet_connected 1"));
+  etcd.freeze(1);
+  etcd.freeze(2);
+  EXPECT_TRUE(instances.at("a").prints("no leader"));
+  EXPECT_TRUE(all_have(32));
+}
+
 TEST_F(Fleet, KeepsItsSettingsThroughAKilledClusterAndRestartsAndThenConverges) {
   config["lease"] = "3s";
   start({"a", "b"});
@@ -168,6 +179,8 @@ TEST_F(Fleet, RegistersAgainAfterItsLeaseRunsOutOrIsRevoked) {
   EXPECT_NE(key_field(key, "lease"), lease);
   etcd.ctl({"del", key});
   EXPECT_TRUE(registers("robbed", R"("orders":)"));
+  etcd.put(key, "a namesake's");
+  EXPECT_TRUE(instances.at("robbed").prints("does another instance have this name?"));
 
   ASSERT_TRUE(eventually([&] { return registration("paused").empty(); }));
   put_max_size(32);
