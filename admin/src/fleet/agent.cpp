@@ -22,10 +22,10 @@ prometheus::ClientMetric fleet_gauge(double value, const std::string& pool = {})
 /// The threads that serve one config.
 class Agent::Link {
  public:
-  Link(Agent& agent, const Config& config, const Keys& keys)
+  Link(Agent& agent, const Config& config, Keys keys)
       : agent_{&agent},
         config_{config},
-        keys_{keys},
+        keys_{std::move(keys)},
         etcd_{config.etcd},
         watcher_{"dynpool-fleet", std::bind_front(&Link::keep_watching, this)},
         registrar_{"dynpool-lease", [this](const std::stop_token& stop) {
