@@ -82,7 +82,7 @@ class Log {
     const std::scoped_lock lock{mutex_};
     items_.push_back(std::move(item));
   }
-  auto adder(T item) {
+  auto adder(const T& item) {
     return [this, item] { add(item); };
   }
   std::vector<T> items() const {

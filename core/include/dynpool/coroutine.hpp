@@ -22,7 +22,7 @@ class ScheduleAwaiter : PoolAwaiter {
   static bool await_ready() noexcept { return false; }
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> coroutine) {
-    return suspend(coroutine, target_.engine, target_.options, {});
+    return suspend(coroutine, std::move(target_.engine), target_.options, {});
   }
   void await_resume() const { check_resumed(); }
 

@@ -8,11 +8,13 @@
 namespace dynpool::detail {
 
 void Job::release() noexcept {
-  if (word_.fetch_sub(one_count, std::memory_order_acq_rel) < 2 * one_count) destroy();
+  const bool alone = word_.load(std::memory_order_acquire) < 2 * one_count;
+  if (alone || word_.fetch_sub(one_count, std::memory_order_acq_rel) < 2 * one_count) destroy();
 }
 
 void Job::destroy() noexcept {
   report_unseen(engine_.get());
+  exchange_source({});
   delete this;
 }
 
@@ -39,18 +41,24 @@ void Job::follow(const Ref<Job>& source) noexcept {
   listen_to(*source);
 }
 
+// While a reader adds its count to the source, the job stands in for it.
+Job* Job::swap_source(Job* next) noexcept {
+  for (Job* source = source_.load();; source = source_.load()) {
+    if (source == nullptr && (next == nullptr || next == this)) return nullptr;
+    if (source != this && source_.compare_exchange_weak(source, next)) return source;
+    std::this_thread::yield();
+  }
+}
+
 Ref<Job> Job::exchange_source(Ref<Job> source) noexcept {
-  while (source_locked_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
-  std::swap(source_, source);
-  source_locked_.clear(std::memory_order_release);
-  return source;
+  return Ref<Job>::adopt(swap_source(source.leak()));
 }
 
 void Job::list_sources(std::vector<Ref<Job>>& sources) {
-  while (source_locked_.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
-  Ref<Job> source = source_;
-  source_locked_.clear(std::memory_order_release);
-  if (source) sources.push_back(std::move(source));
+  Ref<Job> source = Ref<Job>::share(swap_source(this));
+  if (!source) return;
+  source_.store(source.get(), std::memory_order_release);
+  sources.push_back(std::move(source));
 }
 
 void Job::forget_context() noexcept {

@@ -99,7 +99,7 @@ class PoolAwaiter {
   /// Once started, the coroutine may run elsewhere and destroy this awaiter: hence the copies.
   template <class Promise>
   bool suspend(std::coroutine_handle<Promise> coroutine, std::shared_ptr<Engine> engine,
-               const TaskOptions& options, const Ref<Job> source) {
+               const TaskOptions& options, Ref<Job> source) {  // NOLINT(*-value-param)
     const auto resumption = Ref<Resumption>::make(std::move(engine), coroutine);
     prepare(*resumption, options);
     resumption_ = resumption;

@@ -114,19 +114,20 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
 
   bool has(std::uint32_t bit) const noexcept { return (word_.load() & bit) != 0; }
   void destroy() noexcept;
+  Job* swap_source(Job* next) noexcept;
   void notify_listener() noexcept;
   static void notify_pending() noexcept;
   bool help(Engine& engine);
 
   /// The bits above and the reference count. Waiters sleep on it.
   std::atomic<std::uint32_t> word_{one_count};
-  std::atomic_flag source_locked_;
   std::atomic<bool> unseen_{false};
   std::optional<Reason> dropped_;
   std::exception_ptr error_;
   /// The job whose failure this one passes on.
   Ref<Job> culprit_;
-  Ref<Job> source_;
+  /// Holds a count.
+  std::atomic<Job*> source_{nullptr};
   Ref<Job> listener_;
   Job* next_to_notify_ = nullptr;
   std::shared_ptr<Engine> engine_;
