@@ -2,6 +2,7 @@
 
 #include <prometheus/text_serializer.h>
 
+#include "console_routes.hpp"
 #include "control/environment.hpp"
 #include "control/runtime.hpp"
 #include "http/server.hpp"
@@ -39,6 +40,7 @@ http::Router open_routes(const control::Runtime& runtime) {
 http::Router all_routes(control::Runtime& runtime) {
   http::Router router = open_routes(runtime);
   runtime.add_routes(router);
+  console::add_routes(router);
   return router;
 }
 
