@@ -9,4 +9,4 @@ add_library(dynpool_admin_internals INTERFACE)
 target_include_directories(dynpool_admin_internals INTERFACE src)
 target_link_libraries(dynpool_admin_internals INTERFACE dynpool::admin ${libraries})
 
-dynpool_subdirectory_if_present(console)
+add_subdirectory(console)

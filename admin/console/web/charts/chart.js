@@ -133,7 +133,11 @@ function timeAxis({ start, end }, x) {
   const labels = ticks
     .filter((time) => x(time) < 96)
     .map((time) =>
-      h("text", { x: `${x(time)}%`, y: "100%", dy: 17 }, clock(time).slice(0, wholeMinutes ? 5 : 8)),
+      h(
+        "text",
+        { x: `${x(time)}%`, y: "100%", dy: 17 },
+        clock(time).slice(0, wholeMinutes ? 5 : 8),
+      ),
     );
   return h("g", { class: "time-axis" }, labels);
 }

@@ -62,6 +62,8 @@ export function modal(width, content, attempt) {
   }
 
   dialog.className = width;
+  // The Enter that asked for a preview must not, held down, also apply it.
+  dialog.onkeydown = ({ key, repeat }) => !(key === "Enter" && repeat);
   dialog.oncancel = () => !working;
   draw();
   dialog.showModal();

@@ -44,12 +44,16 @@ const isOutage = ({ status }) => ![401, 403, 404].includes(status);
 
 /** @param {State} state */
 function topBar({ service, instance, token, failure, refreshedAt }) {
-  const [tone, label] =
-    failure && isOutage(failure) ? ["bad", "Disconnected"] : ["good", "Live"];
+  const [tone, label] = failure && isOutage(failure) ? ["bad", "Disconnected"] : ["good", "Live"];
   return h(
     "header",
     { class: "top-bar" },
-    h("a", { class: "brand", href: "#/" }, h("img", { src: "console/icon.svg", alt: "" }), "dynpool"),
+    h(
+      "a",
+      { class: "brand", href: "#/" },
+      h("img", { src: "console/icon.svg", alt: "" }),
+      "dynpool",
+    ),
     h("span", { class: "identity" }, h("strong", {}, service), " ", instance),
     (failure ? isOutage(failure) : refreshedAt > 0) &&
       h("span", { class: `connection ${tone}` }, label),
