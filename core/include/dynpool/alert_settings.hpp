@@ -36,7 +36,8 @@ struct AlertRulePatch {
 /// is meant to fill: one that discards, blocks, or hands off with `caller_runs`. Give such an alert
 /// a threshold other than its default, and it applies under every policy.
 struct AlertSettings {
-  /// Share of the queue's capacity in use.
+  /// Share of the queue's capacity in use. A pool that blocks or discards is meant to be full, and
+  /// at the default fires only once it has also stopped finishing tasks.
   AlertRule<double> queue_saturated{.threshold = 0.8, .hold = std::chrono::seconds{2}};
   /// Time that the oldest queued task has waited.
   AlertRule<Duration> queue_wait_high{.threshold = std::chrono::seconds{1},

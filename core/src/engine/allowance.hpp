@@ -15,13 +15,13 @@ namespace dynpool::detail {
 /// could set a record or fill the queue. Guarded by the pool's lock.
 class Allowance {
  public:
-  bool take(Stamp now) noexcept {
-    if (left_ <= 0 || now >= expiry_) return false;
+  bool take(Stamp now, bool needs_slot) noexcept {
+    if (left_ <= (needs_slot ? without_slot_ : 0) || now >= expiry_) return false;
     --left_;
     return true;
   }
 
-  /// After anything that could make room smaller: other settings, fewer threads, a held task.
+  /// After anything that could make room smaller: other settings, fewer threads.
   void revoke() noexcept { left_ = 0; }
 
   /// `load` includes the task that has just been accepted.
@@ -41,6 +41,7 @@ class Allowance {
                                        : room.spare_workers + record - waiting + record / 16;
     const std::int64_t to_last_place = sure_to_enqueue(load, settings) - 1;
     left_ = std::min(to_record, to_last_place);
+    without_slot_ = room.spare_workers;
     expiry_ = most_queued_.current_end();
   }
 
@@ -49,6 +50,8 @@ class Allowance {
 
  private:
   std::int64_t left_ = 0;
+  /// So much of it may stand for free workers, which a task behind its key cannot use.
+  std::int64_t without_slot_ = 0;
   Stamp expiry_ = 0;
   RollingMax most_active_;
   RollingMax most_queued_;

@@ -133,6 +133,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   void turn_away(Task& task, const Refusal& refusal, bool may_throw);
   /// Leaves the lock.
   void enqueue(Lock& lock, Lane& lane, Task& task) noexcept;
+  void hold(const Lane& lane, Task& task) noexcept;
 
   // execution.cpp, without the lock
   void enter(Job& job);

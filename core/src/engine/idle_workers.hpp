@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "platform/cache.hpp"
 #include "platform/parker.hpp"
 #include "queue/list.hpp"
 

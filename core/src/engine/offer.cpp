@@ -85,14 +85,7 @@ bool Offer::try_queue(Load load, Verdict verdict) {
   take_key();
   ++(verdict == Verdict::hold ? load.held : load.ready);
   note_accepted(load);
-  if (verdict == Verdict::enqueue) {
-    engine_.enqueue(lock_, lane, task_);
-  } else {
-    job_->ticket.level = static_cast<std::int8_t>(lane.priority());
-    job_->ticket.stamp = task_.payload.stamp;
-    engine_.watch_deadline(*job_);
-    engine_.keys_.hold(*task_.take_job().leak());
-  }
+  verdict == Verdict::hold ? engine_.hold(lane, task_) : engine_.enqueue(lock_, lane, task_);
   return true;
 }
 

@@ -25,10 +25,6 @@ class PostedJob final : public Job {
   Task task_;
 };
 
-bool fits_allowance(Job* job) {
-  return job == nullptr || (!job->ticket.key && !job->cancel_requested());
-}
-
 }  // namespace
 
 bool offer(Engine& engine, Task&& task, const TaskOptions* options, WhenFull when_full) {
@@ -57,8 +53,14 @@ bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
 bool Engine::submit(Task& task, WhenFull when_full) {
   task.payload.stamp = time_.stamp();
   Lock lock{mutex_};
-  if (fits_allowance(task.job()) && allowance_.take(task.payload.stamp)) [[likely]] {
-    enqueue(lock, queue_.prepare(level_of(task.payload.tag)), task);
+  const Job* const job = task.job();
+  const bool has_key = job != nullptr && job->ticket.key;
+  const bool behind_key = has_key && keys_.is_taken(*job->ticket.key);
+  const bool cancelled = job != nullptr && job->cancel_requested();
+  if (!cancelled && allowance_.take(task.payload.stamp, behind_key)) [[likely]] {
+    Lane& lane = queue_.prepare(level_of(task.payload.tag));
+    if (has_key && !behind_key) keys_.take(*job->ticket.key);
+    behind_key ? hold(lane, task) : enqueue(lock, lane, task);
     return true;
   }
 
@@ -117,6 +119,14 @@ void Engine::enqueue(Lock& lock, Lane& lane, Task& task) noexcept {
   cell.ops.store(ops);
   const Wakeup wakeup = idle_.summon_if_needed();
   lock.unlock();  // the last use of the engine: the task may destroy its own pool
+}
+
+void Engine::hold(const Lane& lane, Task& task) noexcept {
+  Job& job = *task.take_job().leak();
+  job.ticket.level = static_cast<std::int8_t>(lane.priority());
+  job.ticket.stamp = task.payload.stamp;
+  watch_deadline(job);
+  keys_.hold(job);
 }
 
 void Engine::prepare(Job& job, const TaskOptions& options) {

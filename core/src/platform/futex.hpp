@@ -12,8 +12,6 @@
 
 namespace dynpool::detail {
 
-inline constexpr std::size_t cache_line = 64;
-
 using FutexWord = std::atomic<std::uint32_t>;
 
 /// Sleeps while `word` holds `expected`. May return early for no reason.

@@ -6,8 +6,8 @@
 #include <span>
 #include <utility>
 
+#include "platform/cache.hpp"
 #include "platform/mutex.hpp"
-#include "platform/prefetch.hpp"
 
 namespace dynpool::detail {
 namespace {
@@ -79,11 +79,7 @@ void* allocate_block(std::size_t size) {
       Depot& depot = depots[lines - 1];
       if (const Lock lock{depot.mutex, std::try_to_lock}) depot.stack.give_batch(shelf);
     }
-    if (shelf.size > 2) {
-      // Another CPU probably used it last.
-      const auto* const soon = static_cast<const std::byte*>(shelf.blocks[shelf.size - 3]);
-      for (std::size_t line = 0; line < lines; ++line) prefetch_to_write(soon + line * cache_line);
-    }
+    if (shelf.size > 2) prefetch_to_write(shelf.blocks[shelf.size - 3], size);
     if (shelf.size > 0) return shelf.blocks[--shelf.size];
   }
   return ::operator new(lines * cache_line);

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "dynpool/detail/job.hpp"
+#include "platform/cache.hpp"
 #include "queue/list.hpp"
 
 namespace dynpool::detail {
@@ -30,6 +31,8 @@ class KeyTable {
     Job* const next = entry->second.first();
     if (next != nullptr) {
       remove(*next, entry->second);
+      if (!entry->second.empty())
+        prefetch_to_write(entry->second.first(), sizeof(Job) + cache_line);
     } else {
       chains_.erase(entry);
       if (chains_.empty() && chains_.bucket_count() > buckets_kept) Chains{}.swap(chains_);

@@ -5,7 +5,7 @@
 #include <limits>
 #include <optional>
 
-#include "platform/prefetch.hpp"
+#include "platform/cache.hpp"
 #include "platform/timekeeper.hpp"
 #include "queue/list.hpp"
 #include "queue/segment.hpp"
@@ -70,6 +70,7 @@ class Lane {
     if (cell == nullptr) return false;
     claim.take(cell->ops.load(std::memory_order_relaxed), *cell, *head_, cache_);
     ++head_index_;
+    if (claim.job() != nullptr) prefetch_next_job();
     if (head_index_ + lookahead < Segment::size)
       __builtin_prefetch(&head_->cell(head_index_ + lookahead));
     return true;
@@ -100,6 +101,12 @@ class Lane {
   bool resumed_goes_before(const Cell* cell) const noexcept {
     return !resumed_.empty() &&
            (cell == nullptr || resumed_.first()->ticket.stamp <= cell->payload.stamp);
+  }
+
+  void prefetch_next_job() noexcept {
+    Cell* const cell = front();
+    if (cell == nullptr || cell->ops.load(std::memory_order_relaxed) != &job_ops) return;
+    prefetch_to_write(body_at<Job*>(cell->payload.body.data()), sizeof(Job) + cache_line);
   }
 
   void grow();

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "dynpool/detail/task.hpp"
+#include "platform/cache.hpp"
 #include "platform/mutex.hpp"
 
 namespace dynpool::detail {
