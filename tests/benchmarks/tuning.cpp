@@ -15,7 +15,7 @@ namespace {
 using namespace simulation;
 
 /// Seeds from here on are kept for this program. Tune to others.
-constexpr std::uint64_t first_seed = 7'000'000;
+constexpr std::uint64_t first_seed = 9'000'000;
 
 template <class Trial>
 auto on_seeds(std::int64_t count, Trial trial) {
@@ -60,10 +60,16 @@ Figures diagnoses(Diagnosis truth) {
 }
 
 Figures hidden_limit() {
-  const auto harmed = on_seeds(100, [](std::uint64_t seed) {
-    return advice_harms(pool_below_hidden_limit(seed, {.highest_rate = 10'000}));
+  struct Outcome {
+    bool at_first;
+    bool in_the_end;
+  };
+  const auto harms = on_seeds(100, [](std::uint64_t seed) {
+    const Simulation pool = pool_below_hidden_limit(seed, {.highest_rate = 10'000});
+    return Outcome{advice_harms(pool), advice_harms(pool, 3)};
   });
-  return {{"harmful-percent", percent_of(harmed, std::identity{})}};
+  return {{"harmful-percent", percent_of(harms, &Outcome::at_first)},
+          {"still-harmful-percent", percent_of(harms, &Outcome::in_the_end)}};
 }
 
 Figures outage(Diagnosis cause) {
@@ -129,19 +135,19 @@ std::vector<Case> cases() {
     add("advice/" + std::string{to_string(truth)}, [truth] { return diagnoses(truth); },
         {at_most(5, "wrong-percent"), at_most(0, "harmful-percent")});
   }
-  // What the guard on a change is for: no advice could know.
-  add("advice/hidden-limit", hidden_limit, {});
+  add("advice/hidden-limit", hidden_limit, {at_most(0, "harmful-percent")});
   for (const Diagnosis cause : {Diagnosis::too_few_threads, Diagnosis::queue_hides_max}) {
     add("outage/" + std::string{to_string(cause)}, [cause] { return outage(cause); },
         {at_most(0, "uncured-percent")});
   }
-  add("tuner/step", step, {at_most(5, "seconds-p95"), at_most(1.5, "threads-ratio-p95")});
-  add("tuner/wave", [] { return wave(4); },
-      {at_most(0.5, "thread-seconds-ratio-median"), at_most(5, "late-windows-percent-p95")});
-  // Its mean is over half its peak, so no pool that keeps up can halve the thread-seconds.
-  add("tuner/sine-wave", [] { return wave(2); }, {at_most(5, "late-windows-percent-p95")});
+  // A target holds for every run, so each goal is on the worst.
+  add("tuner/step", step, {at_most(5, "seconds-worst"), at_most(1.5, "threads-ratio-worst")});
+  const std::vector wave_goals{at_most(0.5, "thread-seconds-ratio-worst"),
+                               at_most(5, "late-windows-percent-worst")};
+  add("tuner/wave", [] { return wave(4); }, wave_goals);
+  add("tuner/sine-wave", [] { return wave(2); }, wave_goals);
   add("tuner/cpu-bound", cpu_bound, {at_most(2, "threads-per-cpu-worst")});
-  add("tuner/collapse", collapse, {at_most(1, "size-ratio-p95")});
+  add("tuner/collapse", collapse, {at_most(1, "size-ratio-worst")});
   return all;
 }
 

@@ -104,6 +104,31 @@ TEST(Advice, GoesBackOnAResizeThatMadeADownstreamThrash) {
   EXPECT_EQ(pool.advice().change, (SettingsPatch{.core_pool_size = 10, .max_pool_size = 10}));
 }
 
+TEST(Advice, UndoesItsOwnGrowthPastAHiddenLimitAndDoesNotProposeItAgain) {
+  Simulation pool = pool_at(
+      20,
+      {.arrival_rate = steady(300), .downstream = from_then(0, {.limit = 10, .thrashing = 0.3})},
+      {.max_pool_size = 10, .queue_capacity = 10});
+  ASSERT_TRUE(advice_harms(pool));
+  for (const double time : {40, 60}) {
+    pool.patch(pool.advice().change);
+    pool.run_until(time);
+    EXPECT_EQ(pool.advice().diagnosis, Diagnosis::slow_dependency);
+  }
+  EXPECT_EQ(pool.settings().max_pool_size, 10);
+  EXPECT_EQ(pool.advice().change, SettingsPatch{});
+  EXPECT_THAT(pool.advice().explanation, HasSubstr("More threads were tried"));
+}
+
+TEST(Advice, AsksForMoreAfterACutThatCostThroughput) {
+  Simulation pool =
+      pool_at(20, {.arrival_rate = steady(300), .downstream = from_then(0, {.limit = 20})},
+              {.max_pool_size = 100, .queue_capacity = 10});
+  pool.patch({.core_pool_size = 4, .max_pool_size = 4});
+  pool.run_until(40);
+  EXPECT_EQ(pool.advice().diagnosis, Diagnosis::too_few_threads);
+}
+
 TEST(Advice, AsksForMoreAfterAResizeThatRaisedThroughputThoughTasksAreSlower) {
   Simulation pool =
       pool_at(40, {.arrival_rate = steady(80), .downstream = from_then(20, {.speed = 0.25})},

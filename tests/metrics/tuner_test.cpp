@@ -189,8 +189,33 @@ TEST(Tuner, TakesOverAnElasticPoolAtItsPresentSize) {
   pool.run_until(10);
   pool.patch({.auto_tune = {.enabled = true}});
   pool.run_until(11);
-  EXPECT_EQ(pool.settings().core_pool_size, pool.now().threads);
-  EXPECT_EQ(pool.settings().max_pool_size, pool.now().threads);
+  ASSERT_THAT(pool.steps(), has_step("Taking over"));
+  EXPECT_EQ(pool.steps().front().threads, pool.since(10.5).front().threads);
+}
+
+TEST(Tuner, KeepsItsReserveUnstartedUntilTasksNeedIt) {
+  auto pool = tuned_pool({.arrival_rate = steady(25), .run_time = 2});
+  pool.run_until(300);
+  const double threads = (pool.now().thread_seconds - pool.since(100).front().thread_seconds) / 200;
+  EXPECT_LE(threads, 0.85 * static_cast<double>(pool.settings().max_pool_size));
+  EXPECT_LE(late_share_since(pool, 100), 0.01);
+}
+
+TEST(Tuner, KeepsUpThoughAnOperatorPutsTheQueueFirst) {
+  auto pool = tuned_pool({.arrival_rate = steady(300)});
+  pool.run_until(20);
+  pool.patch({.growth = Growth::queue_first});
+  pool.run_until(50);
+  EXPECT_EQ(pool.settings().core_pool_size, pool.settings().max_pool_size);
+  EXPECT_LE(late_share_since(pool, 25), 0.01);
+}
+
+TEST(Tuner, FollowsARaisedMinimumThatIsBelowItsSize) {
+  auto pool = tuned_pool({.arrival_rate = steady(300)});
+  const std::int64_t before = size_at(pool, 20);
+  pool.patch({.auto_tune = {.min_threads = 10}});
+  EXPECT_EQ(size_at(pool, 20.5), before);
+  EXPECT_EQ(pool.settings().core_pool_size, 10);
 }
 
 TEST(Tuner, DoesNotGrowForWaitsThatNoThreadWouldShorten) {
@@ -201,7 +226,6 @@ TEST(Tuner, DoesNotGrowForWaitsThatNoThreadWouldShorten) {
   for (int second = 1; second <= 10; ++second) {
     pool.run_until(second);
     // Every task seems to have waited long, though threads were free.
-
     Sample sample = pool.history().samples().back();
     sample.wait.counts.back() = std::exchange(sample.wait.counts.front(), 0);
     history.add(sample);

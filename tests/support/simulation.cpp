@@ -218,7 +218,7 @@ void Simulation::sample() {
   tuner_ = state;
   if (!step) return;
   write({.layer = Layer::tuner,
-         .patch = {.core_pool_size = step->threads, .max_pool_size = step->threads},
+         .patch = tuned_settings(step->threads, layers_),
          .allow_conflicts = true});
   steps_.push_back(std::move(*step));
 }

@@ -168,16 +168,19 @@ Simulation pool_below_hidden_limit(std::uint64_t seed, const Scope& scope) {
   return carry_out(plan, dice);
 }
 
-bool advice_harms(const Simulation& pool) {
-  const SettingsPatch change = pool.advice().change;
-  if (change == SettingsPatch{}) return false;
-  const auto served_with = [&](const SettingsPatch& patch) {
+bool advice_harms(const Simulation& pool, int rounds) {
+  if (pool.advice().change == SettingsPatch{}) return false;
+  const auto served = [&](bool advised) {
     Simulation copy = pool;
-    copy.patch(patch);
-    copy.run_until(pool.now().time + 20 + 20 * pool.world().run_time);
-    return static_cast<double>(copy.now().served - pool.now().served);
+    std::int64_t before = 0;
+    for (int round = 0; round < rounds; ++round) {
+      if (advised) copy.patch(copy.advice().change);
+      before = copy.now().served;
+      copy.run_until(copy.now().time + 20 + 20 * pool.world().run_time);
+    }
+    return static_cast<double>(copy.now().served - before);
   };
-  return served_with(change) < 0.99 * served_with({});
+  return served(true) < 0.99 * served(false);
 }
 
 bool advice_ends_alerts(Simulation pool) {

@@ -21,8 +21,9 @@ Simulation pool_with(Diagnosis diagnosis, std::uint64_t seed, const Scope& scope
 /// reached. Nothing that the pool has seen gives that limit away.
 Simulation pool_below_hidden_limit(std::uint64_t seed, const Scope& scope = {});
 
-/// Whether the advised change serves fewer tasks in time than doing nothing, by more than 1%.
-bool advice_harms(const Simulation& pool);
+/// Whether the advised change serves fewer tasks in time than doing nothing, by more than 1%. With
+/// more `rounds`, advice is asked and applied anew for each, and the last one is judged.
+bool advice_harms(const Simulation& pool, int rounds = 1);
 
 /// Whether an alert fires, and the advice, applied once, ends all alerts for good.
 bool advice_ends_alerts(Simulation pool);
@@ -36,7 +37,7 @@ struct StepOutcome {
 StepOutcome tenfold_step(std::uint64_t seed, const Scope& scope = {});
 
 struct WaveOutcome {
-  /// Over those of a fixed pool that is 80% busy at the peak.
+  /// Over those of the fixed pool that size_for() gives for the peak.
   double thread_seconds = 0;
   /// The share of 30-second windows with p99 under the target.
   double good_windows = 0;

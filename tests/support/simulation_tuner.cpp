@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dynpool/sizing.hpp"
 #include "support/simulation_trials.hpp"
 
 namespace dynpool::simulation {
@@ -66,7 +67,11 @@ WaveOutcome over_daily_wave(std::uint64_t seed, double sharpness, const Scope& s
     ++windows;
     if (meets_target(moments[i - window], moments[i])) ++good;
   }
-  return {pool.now().thread_seconds / (day * std::ceil(load.demand / 0.8)), good / windows};
+  const std::chrono::duration<double> run_time{load.world.run_time};
+  const SettingsPatch fixed =
+      size_for({.rate = load.rate(), .run_time = run_time, .response_budget = run_time});
+  return {pool.now().thread_seconds / (day * static_cast<double>(fixed.max_pool_size.value_or(0))),
+          good / windows};
 }
 
 double threads_per_cpu(std::uint64_t seed, const Scope& scope) {

@@ -49,8 +49,7 @@ void AutoTuner::tick(TimePoint now) {
 void AutoTuner::step(Tuned& tuned, const Layers& layers) {
   auto [state, step] = retune(tuned.state, watcher_->history(tuned.pool), layers, usable_cpus());
   if (!step ||
-      write(tuned.pool, layers, {.core_pool_size = step->threads, .max_pool_size = step->threads},
-            std::move(step->reason))) {
+      write(tuned.pool, layers, tuned_settings(step->threads, layers), std::move(step->reason))) {
     tuned.state = state;
   }
 }

@@ -51,7 +51,7 @@ struct TunerState {
   TimePoint steady_since{};
   TimePoint last_late{};
   Usual usual{};
-  /// The size before growth that has yet to prove itself, or zero.
+  /// The threads before growth that has yet to prove itself, or zero.
   std::int64_t grown_from = 0;
   /// After growth was taken back: the size to stay under, and when to raise it.
   std::int64_t ceiling = 0;
@@ -64,7 +64,7 @@ struct TunerState {
 
 /// A new size for a pool.
 struct TunerStep {
-  /// For both the core size and the maximum.
+  /// The maximum. See tuned_settings().
   std::int64_t threads = 0;
   std::string reason{};
 };
@@ -76,6 +76,10 @@ struct TunerDecision {
 
 /// Whether the tuner sets the pool's size: it is on, and no operator has overridden a size.
 bool is_tuned(const Layers& layers);
+
+/// What Layer::tuner is to hold for a size of `threads`. That is the maximum, up to which threads
+/// start as tasks need them, so a reserve for chance peaks costs nothing until one comes.
+SettingsPatch tuned_settings(std::int64_t threads, const Layers& layers);
 
 /// Decides whether a pool with `auto_tune` enabled should change its size. Call it after each new
 /// sample, and write the step to Layer::tuner. `cpus` is what usable_cpus() gives. Pure.

@@ -26,23 +26,28 @@ std::string slowdown(const Load& before, const Load& now) {
          wording::roughly(as_duration(now.run_time()));
 }
 
-/// The best evidence there is: the pool was as strained with fewer threads.
-std::optional<Advice> judge_resize(Samples smaller, const Load& now, const Layers& layers) {
-  const Load before{smaller};
-  const double growth = now.busy / before.busy;
-  const double rise = now.blocked_time() - before.blocked_time();
-  const double slower = 1 + rise / before.run_time();
-  const double chance = chance_between(before, now);
-  if (slower < std::max(std::sqrt(growth), chance)) return std::nullopt;
+/// The best evidence there is: the pool was strained at two sizes, and its tasks were slower at the
+/// larger one.
+std::optional<std::string> limit_between(const Load& fewer, const Load& more) {
+  const double slower = 1 + (more.blocked_time() - fewer.blocked_time()) / fewer.run_time();
+  if (slower < std::max(std::sqrt(more.busy / fewer.busy), chance_between(fewer, more))) {
+    return std::nullopt;
+  }
+  return slowdown(fewer, more) + " as the busy threads rose from " +
+         std::to_string(std::llround(fewer.busy)) + " to " +
+         std::to_string(std::llround(more.busy)) +
+         ": something that the tasks wait for is at its limit. ";
+}
 
-  Advice advice{Diagnosis::slow_dependency,
-                slowdown(before, now) + " as the busy threads rose from " +
-                    std::to_string(std::llround(before.busy)) + " to " +
-                    std::to_string(std::llround(now.busy)) +
-                    ": something that the tasks wait for is at its limit. "};
+std::optional<Advice> judge_growth(Samples smaller, const Load& now, const Layers& layers) {
+  const Load before{smaller};
+  const auto evidence = limit_between(before, now);
+  if (!evidence) return std::nullopt;
+
+  Advice advice{Diagnosis::slow_dependency, *evidence};
   if (is_tuned(layers)) {
     advice.explanation += "The tuner will take the growth back.";
-  } else if (now.throughput * chance < before.throughput) {
+  } else if (now.throughput * chance_between(before, now) < before.throughput) {
     advice.explanation += "Throughput fell by " +
                           wording::percent(1 - now.throughput / before.throughput) +
                           ", so go back to the earlier size.";
@@ -52,6 +57,16 @@ std::optional<Advice> judge_resize(Samples smaller, const Load& now, const Layer
     advice.explanation += "No setting helps.";
   }
   return advice;
+}
+
+/// Growth that was in vain and has been taken back must not be advised again.
+std::optional<Advice> recall_growth(const Load& larger, const Load& now) {
+  const auto evidence = limit_between(now, larger);
+  if (!evidence || larger.throughput > now.throughput * chance_between(larger, now)) {
+    return std::nullopt;
+  }
+  return Advice{Diagnosis::slow_dependency,
+                "More threads were tried. " + *evidence + "No setting helps."};
 }
 
 /// How the tasks ran before the strain began. If it has outlasted the history, the totals of the
@@ -72,10 +87,14 @@ std::optional<Advice> blame_dependency(Samples samples, const Trouble& trouble,
   const Samples strain = last_strain(up_to(trouble.worst.back()), layers.effective);
 
   if (const Samples resized = at_last_sizes(strain); resized.size() + 1 < strain.size()) {
-    const Samples smaller = at_last_sizes(strain.first(strain.size() - resized.size()));
-    const Load before{smaller};
-    if (before.tasks >= fewest_tasks_to_compare && now.busy > notable_growth * before.busy) {
-      return judge_resize(smaller, now, layers);
+    // Its end shows what that size can do; at its start the load may still have been rising.
+    const Samples earlier = latest(at_last_sizes(strain.first(strain.size() - resized.size())),
+                                   std::chrono::seconds{5}, 500);
+    if (const Load then{earlier}; then.tasks >= fewest_tasks_to_compare) {
+      if (now.busy > notable_growth * then.busy) return judge_growth(earlier, now, layers);
+      if (then.busy > notable_growth * now.busy) {
+        if (auto advice = recall_growth(then, now)) return advice;
+      }
     }
   }
 

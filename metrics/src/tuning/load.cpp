@@ -8,7 +8,7 @@ namespace {
 
 /// A histogram hides the spread within a bucket.
 constexpr double least_spread = 0.3;
-constexpr double share_of_late_tasks = 0.001;
+constexpr double share_of_late_tasks = 0.002;
 /// Leaves room for the load to drift between two decisions.
 constexpr double highest_utilisation = 0.87;
 

@@ -48,7 +48,7 @@ struct Load {
   std::int64_t most_useful_threads(int cpus) const;
 };
 
-/// The fewest threads with which all but one task in a thousand start within `wait`, if tasks
+/// The fewest threads with which all but one task in 500 start within `wait`, if tasks
 /// arrive at random and keep `demand` threads busy. At most `limit`.
 std::int64_t threads_for(double demand, double run_time, Duration wait, std::int64_t limit);
 

@@ -103,7 +103,6 @@ std::optional<Trouble> find_trouble(Samples samples, const Settings& settings) {
   const auto backlog = [&](Samples spell) { return backlog_of(spell, settings); };
   if (lasting) {
     // It began somewhere within its first interval, and may have grown since. Both dilute rates.
-
     const Samples period = latest(newest.size() > 3 ? newest.subspan(1) : newest, 5s, 500);
     return Trouble{period, period, backlog(newest)};
   }

@@ -23,6 +23,8 @@ using namespace std::chrono_literals;
 constexpr Duration growth_delay = 2s;
 /// How long the pool must keep up before growth counts as proven.
 constexpr Duration proving_time = 5s;
+/// How long a thread that a chance peak started stays for the next one.
+constexpr Duration idle_time = 5s;
 constexpr Duration ceiling_time = 30s;
 /// Until tasks have ended, they count as slow for this long, and then as hung.
 constexpr Duration longest_first_run = 10s;
@@ -36,10 +38,11 @@ class Round {
  public:
   Round(TunerState& state, const Reading& pool) : state_{state}, pool_{pool}, now_{pool.now.time} {}
 
-  std::optional<TunerStep> decide(std::int64_t core_pool_size) {
+  std::optional<TunerStep> decide(const Layers& layers) {
     observe();
-    const bool taking_over = core_pool_size != pool_.size;
-    auto step = taking_over ? take_over(core_pool_size) : choose();
+    auto step = take_over(layers);
+    const bool taking_over = step.has_value();
+    if (!taking_over) step = choose();
     if (step) step->threads = bounded(step->threads);
     if (step && step->threads == pool_.size && !taking_over) step.reset();
 
@@ -74,13 +77,21 @@ class Round {
     // Slower tasks with which a fixed size has caught up are the new norm.
     if (state_.search && pool_.slow) state_.usual = learn({}, Load{well}, spread);
     state_.search.reset();
-    state_.grown_from = 0;
+    // Threads that start within the maximum are growth too.
+    const std::int64_t threads = latest(well, proving_time).front().threads;
+    state_.grown_from = threads < pool_.size ? threads : 0;
     state_.ceiling = 0;
   }
 
-  /// From here on the core size is the maximum.
-  std::optional<TunerStep> take_over(std::int64_t core_pool_size) const {
-    return TunerStep{std::max<std::int64_t>(pool_.now.threads, core_pool_size),
+  /// Sees to it that the maximum is the size which the pool reaches before tasks queue.
+  std::optional<TunerStep> take_over(const Layers& layers) const {
+    if (const SettingsPatch& own = layers[Layer::tuner]; own.max_pool_size) {
+      if (own == tuned_settings(pool_.size, layers)) return std::nullopt;
+      return TunerStep{pool_.size, "Following a change of the pool's settings."};
+    }
+    const std::int64_t core = layers.effective.core_pool_size;
+    if (core == pool_.size) return std::nullopt;
+    return TunerStep{std::max<std::int64_t>(pool_.now.threads, core),
                      "Taking over the pool at its present size."};
   }
 
@@ -206,6 +217,15 @@ bool is_tuned(const Layers& layers) {
          !overrides.max_pool_size;
 }
 
+SettingsPatch tuned_settings(std::int64_t threads, const Layers& layers) {
+  // An operator's queue_first would keep the pool at its core size.
+  const bool elastic = layers[Layer::api].growth != Growth::queue_first;
+  return {.core_pool_size = elastic ? layers.effective.auto_tune.min_threads : threads,
+          .max_pool_size = threads,
+          .keep_alive = tuning::idle_time,
+          .growth = Growth::threads_first};
+}
+
 TunerDecision retune(const TunerState& state, const History& history, const Layers& layers,
                      int cpus) {
   const tuning::Samples samples = history.samples();
@@ -216,7 +236,7 @@ TunerDecision retune(const TunerState& state, const History& history, const Laye
   TunerDecision decision{state};
   if (state.last_sample && is_tuned(layers)) {
     const tuning::Reading pool{samples, state, layers.effective, cpus};
-    decision.step = tuning::Round{decision.state, pool}.decide(layers.effective.core_pool_size);
+    decision.step = tuning::Round{decision.state, pool}.decide(layers);
   } else {
     // Whatever was under way is void. A pool that was watched before brings its run times along.
     const tuning::Load past{samples};

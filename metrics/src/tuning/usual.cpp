@@ -34,8 +34,7 @@ bool is_sure(const Usual& usual) { return usual.tasks >= tasks_to_be_sure; }
 
 double run_time(const Usual& usual) {
   // While a pool fills, the tasks that have ended are the short ones, the more so the more run
-  // times
-  // differ. The time that those still running have taken makes up for it.
+  // times differ. The time that those still running have taken makes up for it.
   const double unfinished = usual.busy_seconds - usual.run_seconds;
   const double weight = unfinished > 0 ? std::min(usual.spread * usual.spread, 1.0) : 1;
   return (usual.run_seconds + weight * unfinished) / std::max(usual.tasks, 1.0);
