@@ -7,24 +7,6 @@
 namespace dynpool::detail {
 namespace {
 
-class AsyncSignalsBlocked {
- public:
-  AsyncSignalsBlocked() {
-    sigset_t asynchronous;
-    sigfillset(&asynchronous);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT}) {
-      sigdelset(&asynchronous, fault);
-    }
-    pthread_sigmask(SIG_BLOCK, &asynchronous, &earlier_);
-  }
-  AsyncSignalsBlocked(const AsyncSignalsBlocked&) = delete;
-  AsyncSignalsBlocked& operator=(const AsyncSignalsBlocked&) = delete;
-  ~AsyncSignalsBlocked() { set_signal_mask(earlier_); }
-
- private:
-  sigset_t earlier_{};
-};
-
 pthread_t create_thread(Thread::Body body, std::size_t stack_size) {
   auto owned = std::make_unique<Thread::Body>(std::move(body));
   const auto run = [](void* argument) -> void* {
@@ -43,6 +25,17 @@ pthread_t create_thread(Thread::Body body, std::size_t stack_size) {
 }
 
 }  // namespace
+
+AsyncSignalsBlocked::AsyncSignalsBlocked() noexcept {
+  sigset_t asynchronous;
+  sigfillset(&asynchronous);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT}) {
+    sigdelset(&asynchronous, fault);
+  }
+  pthread_sigmask(SIG_BLOCK, &asynchronous, &earlier_);
+}
+
+AsyncSignalsBlocked::~AsyncSignalsBlocked() { set_signal_mask(earlier_); }
 
 Thread::~Thread() {
   if (made_by_factory_.joinable()) made_by_factory_.detach();

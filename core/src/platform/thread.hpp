@@ -6,8 +6,9 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <string_view>
 #include <thread>
+
+#include "dynpool/detail/new_thread.hpp"
 
 namespace dynpool::detail {
 
@@ -36,8 +37,5 @@ class Thread {
 
 sigset_t current_signal_mask() noexcept;
 void set_signal_mask(const sigset_t& mask) noexcept;
-
-/// Cuts the name to the kernel's 15 bytes.
-void set_thread_name(std::string_view name) noexcept;
 
 }  // namespace dynpool::detail
