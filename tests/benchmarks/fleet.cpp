@@ -135,8 +135,8 @@ Figures change_in_fleet(std::int64_t instances) {
   Testbed testbed{/*tls=*/false};
   testbed.start(instances, json::Json::object());
   const double cpu = testbed.etcd_cpu();
-  std::vector<Duration> times;
-  for (std::int64_t i = 0; i < scaled(20); ++i) times.push_back(testbed.change(10 + i));
+  std::vector<Duration> times(static_cast<std::size_t>(scaled(20)));
+  for (std::int64_t size = 10; Duration & time : times) time = testbed.change(size++);
   std::ranges::sort(times);
   return {{"time", times[times.size() / 2].count()},
           {"slowest", times.back().count()},

@@ -7,7 +7,10 @@ namespace dynpool::test {
 namespace {
 
 Future<std::string> travel(const PoolHandle& first, const PoolHandle& second) {
-  const auto where = [&] { return first.is_current() ? "1" : second.is_current() ? "2" : "-"; };
+  const auto where = [&] {
+    if (first.is_current()) return "1";
+    return second.is_current() ? "2" : "-";
+  };
   std::string path = where();
   co_await first.schedule();
   path += where();

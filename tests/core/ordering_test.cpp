@@ -118,8 +118,9 @@ TEST(Keys, DiscardOldestTakesAHeldTaskIfThatIsOlder) {
 
 TEST(Keys, TheNextTaskDoesNotWaitForTheErrorHandlerOfTheLast) {
   Gate handler;
-  Pool pool{
-      "pool", presets::fixed(2), {.on_error = [slow = handler.task()](auto, auto) { slow(); }}};
+  Pool pool{"pool",
+            presets::fixed(2),
+            {.on_error = [slow = handler.task()](const auto&, const auto&) { slow(); }}};
   Gate gate;
   pool.prestart();
   pool.post({.key = 1}, [wait = gate.task()] {
@@ -143,6 +144,7 @@ TEST(Keys, ASubmitterBlockedBehindOneHoldsUpNoOther) {
   pool.reconfigure({.max_pool_size = 2});
   EXPECT_EQ(plain.wait_for(patience), std::future_status::ready);
   gate.open();
+  keyed.get();
 }
 
 TEST(Keys, AWaitingWorkerDoesNotHelpPastOne) {

@@ -19,7 +19,7 @@ class ScheduleAwaiter : PoolAwaiter {
  public:
   explicit ScheduleAwaiter(ScheduleOn target) : target_{std::move(target)} {}
 
-  static bool await_ready() noexcept { return false; }
+  bool await_ready() const noexcept { return false; }
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> coroutine) {
     return suspend(coroutine, std::move(target_.engine), target_.options, {});

@@ -50,8 +50,8 @@ Stats Engine::stats() {
   const std::int64_t unfinished = running + current.ready + current.held;
   // What lies beyond the queue's capacity is in the hands of free workers that have yet to wake.
   stats.threads = threads_;
-  stats.active = std::min(std::max(running, unfinished - settings_.queue_capacity),
-                          std::min(threads_, running + current.ready));
+  stats.active = std::min({std::max(running, unfinished - settings_.queue_capacity), threads_,
+                           running + current.ready});
   stats.queued = unfinished - stats.active;
   stats.submitted = current.finished + unfinished + tally_.turned_away;
   stats.completed = current.finished - tally_.lost;

@@ -46,11 +46,11 @@ T restore_type(const SettingValue& value) {
 
 /// The field that `Access` picks from a Settings and from a SettingsPatch alike.
 template <class Access>
-SettingField describe(std::string name, Access /*access*/, std::string_view description,
+SettingField describe(std::string_view name, Access /*access*/, std::string_view description,
                       std::int64_t minimum = 0, std::int64_t Limits::* ceiling = nullptr) {
   using T = std::remove_cvref_t<std::invoke_result_t<Access, Settings&>>;
   SettingField field{
-      .name = std::move(name),
+      .name = std::string{name},
       .description = description,
       .type = static_cast<SettingField::Type>(erase_type(T{}).index()),
       .minimum = minimum,
