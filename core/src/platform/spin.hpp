@@ -54,6 +54,11 @@ class Spin {
   static constexpr Duration between_yields = std::chrono::microseconds{2};
   /// A yield that takes longer has let another thread run.
   static constexpr Duration idle_yield = std::chrono::microseconds{1};
+  /// One that takes longer still has lost the CPU for a time slice, which a woken sleeper would
+  /// not.
+  static constexpr Duration costly_yield = std::chrono::microseconds{750};
+  /// Only a thread whose last few spins all paid takes that risk.
+  static constexpr int yielding_penalty = 7;
   static constexpr int max_penalty = 511;
 
   /// The time spent up to the last poll that failed, or Duration::max() if all did.
@@ -61,6 +66,7 @@ class Spin {
   Duration poll_for(Duration limit, Duration gap, Poll& poll) noexcept {
     const TimePoint start = std::chrono::steady_clock::now();
     TimePoint next_yield = shares_cpu_ ? start : start + between_yields;
+    if (penalty_ > yielding_penalty) next_yield = TimePoint::max();
     for (TimePoint now = start; now - start < limit;) {
       const Duration spent = now - start;
       if (now < next_yield) {
@@ -70,6 +76,10 @@ class Spin {
         // The thread that we wait for may be waiting for this CPU.
         std::this_thread::yield();
         const TimePoint before = std::exchange(now, std::chrono::steady_clock::now());
+        if (now - before > costly_yield) {
+          penalty_ = max_penalty;
+          break;
+        }
         shares_cpu_ = now - before > idle_yield;
         next_yield = shares_cpu_ ? now : now + between_yields;
       }
@@ -78,7 +88,7 @@ class Spin {
     return Duration::max();
   }
 
-  int penalty_ = 0;
+  int penalty_ = 2 * yielding_penalty + 1;
   int skips_left_ = 0;
   bool shares_cpu_ = false;
 };
