@@ -10,6 +10,7 @@
 #include "dynpool/admin_server.hpp"
 #include "harness/case.hpp"
 #include "http/client.hpp"
+#include "support/captured_log.hpp"
 #include "support/eventually.hpp"
 #include "support/temp_dir.hpp"
 
@@ -38,6 +39,7 @@ Duration time_patch(const AdminServer& admin, const Pool& pool, std::int64_t thr
 
 /// Resizes between 32 and 40 threads a pool whose threads are all busy and whose queue is full.
 Figures patch_under_load(bool with_state_file) {
+  const test::CapturedLog log;
   const test::TempDir directory;
   const Pool pool{"orders",
                   {.max_pool_size = 32, .queue_capacity = 1000, .rejection = Rejection::block}};
@@ -66,6 +68,7 @@ Figures patch_under_load(bool with_state_file) {
 
 /// "cpu" is in nanoseconds per second.
 Figures idle_with_100_pools() {
+  const test::CapturedLog log;
   const test::TempDir directory;
   std::deque<Pool> pools;
   for (int i = 0; i < 100; ++i) {

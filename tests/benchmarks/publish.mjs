@@ -72,7 +72,9 @@ ${marks.join("\n")}
 }
 
 /** @type {Row[]} */
-const rows = process.argv.slice(2).flatMap((file) => JSON.parse(readFileSync(file, "utf8")));
+const measured = process.argv.slice(2).flatMap((file) => JSON.parse(readFileSync(file, "utf8")));
+// Simulations and fleets have pages of their own.
+const rows = measured.filter(({ row }) => !/^(advice|outage|tuner|fleet)\//.test(row));
 const table = ["| Row | dynpool | Against (target) |", "|---|---|---|", ...rows.map(tableLine)];
 const page = new URL("performance.md", docs);
 const results = /(?<=<!-- results -->\n).*(?=<!-- end of results -->)/s;

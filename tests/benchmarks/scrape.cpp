@@ -1,5 +1,4 @@
-// What being watched costs: a scrape, beside a stock prometheus-cpp registry that holds the same
-// series, and an idle AdminServer.
+// What a scrape costs, beside a stock prometheus-cpp registry that holds the same series.
 
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
@@ -9,9 +8,7 @@
 
 #include <deque>
 #include <stdexcept>
-#include <thread>
 
-#include "dynpool/admin_server.hpp"
 #include "dynpool/collector.hpp"
 #include "harness/case.hpp"
 
@@ -88,15 +85,6 @@ Figures scrape_stock_registry(int count) {
   return scrape(stock, count);
 }
 
-/// CPU time per second, while nothing happens.
-Figures idle_admin_server(int count) {
-  const auto pools = used_pools(count);
-  const AdminServer admin{{.port = 0}};
-  const std::chrono::milliseconds length{scaled(3000)};
-  const Figures total = per_operation(1, [&] { std::this_thread::sleep_for(length); });
-  return {{"cpu", total.at("cpu") / to_seconds(length)}};
-}
-
 }  // namespace
 
 std::vector<Case> cases() {
@@ -106,9 +94,6 @@ std::vector<Case> cases() {
     all.push_back({row, "dynpool", [=] { return scrape_collector(pools); }, {times_faster(1)}});
     all.push_back({row, "prometheus-cpp", [=] { return scrape_stock_registry(pools); }});
   }
-  const Goal half_a_percent = at_most(5e6, "cpu");
-  all.push_back(
-      {"idle/100pools", "dynpool", [] { return idle_admin_server(100); }, {half_a_percent}});
   return all;
 }
 

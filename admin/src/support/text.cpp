@@ -1,51 +1,12 @@
 #include "support/text.hpp"
 
-#include <openssl/asn1.h>
 #include <openssl/evp.h>
 #include <spdlog/fmt/fmt.h>
 
-#include <algorithm>
-#include <array>
 #include <ctime>
 #include <vector>
 
 namespace dynpool::support {
-namespace {
-
-bool is_printable(unsigned long code) {
-  const auto within = [code](unsigned long low, unsigned long high) {
-    return low <= code && code <= high;
-  };
-  const bool control = code < 0x20 || within(0x7f, 0x9f);
-  const bool changes_layout = within(0x2028, 0x202e) || within(0x2066, 0x2069);
-  return !control && !changes_layout;
-}
-
-/// The length of the printable character that `text` starts with, or 0.
-std::size_t printable_length(std::string_view text) {
-  std::array<unsigned char, 4> bytes{};
-  const std::size_t size = std::min(text.size(), bytes.size());
-  std::copy_n(text.begin(), size, bytes.begin());
-  unsigned long code = 0;
-  const int length = UTF8_getc(bytes.data(), static_cast<int>(size), &code);
-  return length > 0 && is_printable(code) ? static_cast<std::size_t>(length) : 0;
-}
-
-}  // namespace
-
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length == 0) {
-      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
-    } else {
-      result += text.substr(0, length);
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return result;
-}
 
 std::string shorten(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return std::string{text};

@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "dynpool/detail/printable.hpp"
+
 namespace dynpool::support {
 
-/// `text` as one line of valid UTF-8 that is safe on a terminal: control characters, line
-/// separators, direction overrides and stray bytes are written as \xNN.
-std::string printable(std::string_view text);
+using detail::printable;
 
 /// `text` cut to at most `max_bytes` (3 or more) between characters, ending in "..." if it was cut.
 std::string shorten(std::string_view text, std::size_t max_bytes);

@@ -1,44 +1,8 @@
 #include "accounting/task_names.hpp"
 
-#include <algorithm>
-#include <bit>
+#include "dynpool/detail/printable.hpp"
 
 namespace dynpool::detail {
-namespace {
-
-/// The length of the printable UTF-8 character that `text` starts with, or 0.
-std::size_t printable_prefix(std::string_view text) {
-  const auto byte = [&](std::size_t index) -> char32_t {
-    return index < text.size() ? static_cast<unsigned char>(text[index]) : 0;
-  };
-  if (byte(0) < 0x80) return byte(0) >= ' ' && byte(0) != 0x7f && byte(0) != '\\' ? 1 : 0;
-
-  const auto length = static_cast<std::size_t>(std::countl_one(static_cast<std::uint8_t>(text[0])));
-  if (length < 2 || length > 4) return 0;
-  char32_t code = byte(0) & (0x7fU >> length);
-  for (std::size_t index = 1; index < length; ++index) {
-    if ((byte(index) & 0xc0) != 0x80) return 0;
-    code = code << 6 | (byte(index) & 0x3f);
-  }
-  constexpr std::array<char32_t, 5> least_by_length{0, 0, 0xa0, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code < 0xe000;
-  return code >= least_by_length.at(length) && code <= 0x10ffff && !surrogate ? length : 0;
-}
-
-std::string label_for(std::string_view name) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string label;
-  while (!name.empty()) {
-    const std::size_t length = printable_prefix(name);
-    const auto byte = static_cast<unsigned char>(name[0]);
-    label += name.substr(0, length);
-    if (length == 0) label += {'\\', 'x', digits[byte / 16], digits[byte % 16]};
-    name.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return label;
-}
-
-}  // namespace
 
 TaskNames::TaskNames() { add(other_task_name); }
 
@@ -72,7 +36,7 @@ std::uint8_t TaskNames::add(std::string_view name) {
   if (size_.load() == capacity) return other;
 
   number = static_cast<std::uint8_t>(size_.load());
-  entries_[number] = {std::string{name}, label_for(name)};
+  entries_[number] = {std::string{name}, printable(name, "\\")};
   slot.store(number, std::memory_order_release);
   ++size_;
   return number;

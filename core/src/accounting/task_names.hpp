@@ -20,7 +20,7 @@ class TaskNames {
   TaskNames();
 
   std::uint8_t number_of(std::string_view name);
-  /// Printable UTF-8: a backslash, a control character or a stray byte is written as \xNN.
+  /// Printable. Backslashes are escaped too, so that no two names have the same.
   std::string_view label(std::uint8_t number) const noexcept { return entries_[number].label; }
 
  private:
