@@ -8,12 +8,16 @@
 #include "executors/workloads/features.hpp"
 #include "executors/workloads/latency.hpp"
 #include "executors/workloads/memory.hpp"
+#include "executors/workloads/scarcity.hpp"
 #include "executors/workloads/throughput.hpp"
 
 namespace dynpool::bench {
 
 /// The targets of a row that has none of its own.
 inline std::vector<Goal> usual_goals() { return {times_faster(1, "mutex"), times_faster(2)}; }
+
+/// The target for the start of a task on an idle pool.
+inline Goal prompt() { return {.figure = "median", .versus = "mutex", .factor = 1.15}; }
 
 /// Collects the cases of one contender.
 struct Entries {
@@ -66,8 +70,7 @@ void add_headline_rows(const Entries& entries) {
   loaded(working_row, {times_faster(0.9, "ideal")});
   loaded(sleeping_row, {times_faster(0.98, "ideal"), frugal});
 
-  entries.add("light/start", start_after_idle<Pool>,
-              {{.figure = "median", .versus = "mutex", .factor = 1.15}});
+  entries.add("light/start", start_after_idle<Pool>, {prompt()});
   entries.add_sizes("light", trickle<Pool>, {1000, 20'000}, {frugal});
   entries.add("light/idle", idle_wakes<Pool>, {at_most(0, "wakes")});
 }
@@ -84,6 +87,18 @@ void add_capture_rows(const Entries& entries) {
    ...);
 }
 
+template <class Pool>
+void add_scarcity_rows(const Entries& entries) {
+  const auto flood = [] { return post<Pool>({}, 1, usual_tasks); };
+  entries.add("one-cpu/post", [=] { return on_one_cpu(flood); }, usual_goals());
+  entries.add("one-cpu/get", [] { return on_one_cpu(submit_and_get<Pool>); },
+              {times_faster(1, "mutex")});
+  entries.add("busy-cpus/post", [=] { return on_busy_cpus(flood); }, usual_goals());
+  entries.add("busy-cpus/get", [] { return on_busy_cpus(submit_and_get<Pool>); },
+              {times_faster(1, "mutex")});
+  entries.add("busy-cpus/start", [] { return on_busy_cpus(start_after_idle<Pool>); }, {prompt()});
+}
+
 /// The rows that every pool runs in the same way.
 template <class Pool>
 void add_common_rows(const Entries& entries) {
@@ -91,6 +106,7 @@ void add_common_rows(const Entries& entries) {
   add_capture_rows<Pool, 8, 40, 200, 4096>(entries);
   entries.add("workers/1000", [] { return post<Pool>({1000}, 2, usual_tasks); }, usual_goals());
   entries.add_sizes("nested", tasks_that_post<Pool>, {1, 1000});
+  add_scarcity_rows<Pool>(entries);
 }
 
 /// dynpool runs these rows with a setting or an option that peers lack. They run as they are.
