@@ -49,7 +49,8 @@ class PoolHandle {
   /// rejected.
   template <detail::TaskBody F>
   [[nodiscard]] bool try_post(F&& task) const {
-    return try_post({}, std::forward<F>(task));
+    return detail::offer(*engine_, detail::make_task(engine_, std::forward<F>(task)), nullptr,
+                         detail::WhenFull::give_up);
   }
   template <detail::TaskBody F>
   [[nodiscard]] bool try_post(const TaskOptions& options, F&& task) const {

@@ -15,6 +15,7 @@ namespace dynpool::detail {
 /// The bucket of Histogram for a duration. No two bounds lie within one power of two, so the
 /// number of bits leaves at most one to compare with.
 inline std::size_t bucket_of(std::int64_t nanoseconds) noexcept {
+  if (nanoseconds <= Histogram::bounds.front().count()) return 0;
   static constexpr auto first_candidate = [] {
     std::array<std::uint8_t, 64> table{};
     for (std::size_t bits = 1; bits < table.size(); ++bits) {

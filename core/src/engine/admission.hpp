@@ -67,13 +67,27 @@ constexpr Verdict decide(const Load& load, const Settings& settings, Applicant t
   return can_queue ? Verdict::enqueue : Verdict::refuse;
 }
 
-/// How many tasks in a row decide() is sure to enqueue, even if none finishes meanwhile.
-constexpr std::int64_t sure_to_enqueue(const Load& load, const Settings& settings) {
-  if (load.threads < std::max<std::int64_t>(settings.core_pool_size, 1)) return 0;
-  const Room room{load, settings};
+/// Limits on a load that can be checked without knowing which tasks have started.
+struct Bounds {
+  constexpr bool contain(std::int64_t unfinished, std::int64_t held) const {
+    return unfinished - held <= runnable && std::max(unfinished - workers, held) <= waiting;
+  }
+
+  std::int64_t workers = 0;
+  /// The most tasks that are running or ready, and the most that need a slot.
+  std::int64_t runnable = 0;
+  std::int64_t waiting = 0;
+};
+
+/// If these contain the load with a task added, decide() queues that task and room is left.
+constexpr Bounds sure_to_queue(std::int64_t threads, const Settings& settings) {
+  if (threads < std::max<std::int64_t>(settings.core_pool_size, 1)) return {};
+  const std::int64_t workers = std::min(threads, settings.max_pool_size);
+  const std::int64_t slots = settings.queue_capacity - 1;
+  if (slots < 0) return {workers, workers - 1, 0};
   const bool grows_first =
-      settings.growth == Growth::threads_first && load.threads < settings.max_pool_size;
-  return grows_first ? room.spare_workers : room.total();
+      settings.growth == Growth::threads_first && threads < settings.max_pool_size;
+  return {workers, grows_first ? workers : workers + slots, slots};
 }
 
 /// The size to grow to after a change of settings, for tasks that are already queued.

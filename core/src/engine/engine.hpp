@@ -86,7 +86,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   /// Ends a task that will never run. It has been counted.
   static void drop(Task& task, Reason reason, bool report = false) noexcept;
   /// `engine` may be null.
-  static void report(const Engine* engine, TaskTag tag, std::exception_ptr error) noexcept;
+  [[gnu::cold, gnu::noinline]] static void report(const Engine* engine, TaskTag tag, std::exception_ptr error) noexcept;
 
   // withdrawal.cpp
   void cancel(Job& job);
@@ -129,6 +129,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   int level_of(TaskTag tag) const noexcept {
     return settings_.ordering == Ordering::priority ? tag.priority : 0;
   }
+  [[gnu::noinline]] bool count_and_submit(Lock lock, Task& task, WhenFull when_full);
   /// Without the lock.
   void turn_away(Task& task, const Refusal& refusal, bool may_throw);
   /// Leaves the lock.
@@ -138,8 +139,11 @@ class Engine : public std::enable_shared_from_this<Engine> {
   // execution.cpp, without the lock
   void enter(Job& job);
   void leave(Job& job) noexcept;
-  /// Counts the outcome of a task that was running, and frees its place.
-  void finish(Job* job, std::optional<Loss> loss, Stamp now, bool pops_next) noexcept;
+  /// Counts the outcome of a task that was running, frees its place, and takes the `next` if asked.
+  void finish(Job* job, std::optional<Loss> loss, Stamp now, Claim* next = nullptr) noexcept;
+  [[gnu::noinline]] void finish_under_lock(Job* job, std::optional<Loss> loss, Stamp now,
+                                           Claim* next) noexcept;
+  [[gnu::noinline]] void wake_submitter() noexcept;
 
   // withdrawal.cpp
   /// The job then counts as running.
@@ -205,7 +209,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
   KeyTable keys_;
   ReadyQueue queue_;
   IdleWorkers idle_;
-  WaitingRoom waiting_room_{queue_.progress(), time_};
+  WaitingRoom waiting_room_{queue_, time_};
 
   /// Workers that take tasks, those being started, and those of the latter that bring a task.
   std::int64_t threads_ = 0;

@@ -93,25 +93,30 @@ void Engine::leave(Job& job) noexcept {
   chores_.cancel(job);
 }
 
-void Engine::finish(Job* job, std::optional<Loss> loss, Stamp now, bool pops_next) noexcept {
-  const bool has_key = job != nullptr && job->ticket.key;
-  if (!loss && !has_key) [[likely]] {
-    if (!queue_.progress().finish(now)) [[likely]]
-      return;
-    Wakeup submitter;
-    const std::scoped_lock lock{mutex_};
-    submitter = waiting_room_.wake_first();
-    return;
-  }
+void Engine::finish(Job* job, std::optional<Loss> loss, Stamp now, Claim* next) noexcept {
+  if (loss || (job != nullptr && job->ticket.key)) return finish_under_lock(job, loss, now, next);
+  if (queue_.finish(now, next)) [[unlikely]]
+    wake_submitter();
+}
 
+void Engine::finish_under_lock(Job* job, std::optional<Loss> loss, Stamp now,
+                               Claim* next) noexcept {
   Wakeup submitter;
   Wakeup worker;
   const std::scoped_lock lock{mutex_};
   if (loss) tally_.lose(*loss);
   if (job != nullptr) chores_.cancel(*job);
-  // A worker that goes back to the queue will find the next job of its key there itself.
-  if (has_key && release_key(*job) && !pops_next) worker = idle_.summon_if_needed();
-  if (queue_.progress().finish(now)) submitter = waiting_room_.wake_first();
+  // A worker that takes a task for the one that it makes ready leaves no more work than it found.
+  if (job != nullptr && job->ticket.key && release_key(*job) && next == nullptr) {
+    worker = idle_.summon_if_needed();
+  }
+  if (queue_.finish(now, next)) submitter = waiting_room_.wake_first();
+}
+
+void Engine::wake_submitter() noexcept {
+  Wakeup submitter;
+  const std::scoped_lock lock{mutex_};
+  submitter = waiting_room_.wake_first();
 }
 
 void Engine::conclude(Task& task, std::exception_ptr error) const noexcept {

@@ -37,6 +37,13 @@ class IdleWorkers {
 
   // These need the pool's lock.
 
+  /// The submitter's write. With nobody parked it needs no fence: whoever parks takes the lock.
+  template <class T>
+  void publish(std::atomic<T>& cell, T task) const noexcept {
+    if (parked_.load(std::memory_order_relaxed) > 0) return cell.store(task);
+    cell.store(task, std::memory_order_release);
+  }
+
   /// Turns a searcher into a parked worker.
   void sit(Seat& seat) noexcept {
     seat.summoned.store(false, std::memory_order_relaxed);

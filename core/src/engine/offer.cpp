@@ -104,6 +104,9 @@ void Offer::note_accepted(const Load& load) {
 
 std::optional<Refusal> Offer::handle_no_room(const Load& load) {
   engine_.meter_fullness(load, task_.payload.stamp);
+  if (!applicant_.behind_key && !applicant_.start_failed) {
+    engine_.allowance_.deny(engine_.queue_, load);
+  }
   // As long as the pool has a thread, waiting or evicting can still make room.
   const Reason obstacle = load.threads > 0 ? Reason::saturated : Reason::no_thread;
   const Reason reason = applicant_.start_failed ? Reason::no_thread : obstacle;

@@ -27,7 +27,7 @@ class PostedJob final : public Job {
 
 }  // namespace
 
-bool offer(Engine& engine, Task&& task, const TaskOptions* options, WhenFull when_full) {
+[[gnu::flatten]] bool offer(Engine& engine, Task&& task, const TaskOptions* options, WhenFull when_full) {
   return engine.offer(task, options, when_full);
 }
 
@@ -51,19 +51,31 @@ bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
 }
 
 bool Engine::submit(Task& task, WhenFull when_full) {
-  task.payload.stamp = time_.stamp();
   Lock lock{mutex_};
   const Job* const job = task.job();
+  if (allowance_.is_denied(queue_) && job == nullptr &&
+      (when_full == WhenFull::give_up || settings_.rejection == Rejection::discard)) {
+    tally_.turn_away(Loss::rejection(Reason::saturated));
+    lock.unlock();
+    drop(task, Reason::saturated);
+    return false;
+  }
+
+  task.payload.stamp = time_.stamp();
   const bool has_key = job != nullptr && job->ticket.key;
   const bool behind_key = has_key && keys_.is_taken(*job->ticket.key);
   const bool cancelled = job != nullptr && job->cancel_requested();
-  if (!cancelled && allowance_.take(task.payload.stamp, behind_key)) [[likely]] {
-    Lane& lane = queue_.prepare(level_of(task.payload.tag));
-    if (has_key && !behind_key) keys_.take(*job->ticket.key);
-    behind_key ? hold(lane, task) : enqueue(lock, lane, task);
-    return true;
+  if (cancelled ||
+      !allowance_.take(queue_, keys_.held() + (behind_key ? 1 : 0), task.payload.stamp)) {
+    return count_and_submit(std::move(lock), task, when_full);
   }
+  Lane& lane = queue_.prepare(level_of(task.payload.tag));
+  if (has_key && !behind_key) keys_.take(*job->ticket.key);
+  behind_key ? hold(lane, task) : enqueue(lock, lane, task);
+  return true;
+}
 
+bool Engine::count_and_submit(Lock lock, Task& task, WhenFull when_full) {
   const Submitter submitter{
       .may_block = when_full == WhenFull::apply_policy && this_thread_role.engine != this,
       .may_run_user_code = !this_thread_role.is_service};
@@ -116,7 +128,7 @@ void Engine::enqueue(Lock& lock, Lane& lane, Task& task) noexcept {
   if (moved_by_user_code) lock.unlock();
   Task::relocate(*ops, task.payload, cell.payload);
   if (moved_by_user_code) lock.lock();
-  cell.ops.store(ops);
+  idle_.publish(cell.ops, ops);
   const Wakeup wakeup = idle_.summon_if_needed();
   lock.unlock();  // the last use of the engine: the task may destroy its own pool
 }

@@ -6,12 +6,12 @@ namespace dynpool::detail {
 
 Wakeup WaitingRoom::wake_first() noexcept {
   if (waiters_.empty()) return {};
-  progress_.wake_mark.store(Progress::never);
+  queue_.wake_nobody();
   return waiters_.first()->parker_.unpark();
 }
 
 WaitingRoom::Waiter::~Waiter() {
-  if (room_.waiters_.first() == this) room_.progress_.wake_mark.store(Progress::never);
+  if (room_.waiters_.first() == this) room_.queue_.wake_nobody();
   wake_next();
   room_.waiters_.remove(*this);
 }
@@ -32,16 +32,14 @@ void WaitingRoom::Waiter::wait(Lock& lock, std::int64_t finished, std::int64_t c
   constexpr std::chrono::microseconds batch_patience{500};
   const bool for_batch = !std::exchange(waited_for_batch_, true);
   const std::int64_t mark = finished + (for_batch ? std::max<std::int64_t>(capacity / 4, 1) : 1);
-  Progress& progress = room_.progress_;
-  const auto reached = [&] { return progress.finished.load() >= mark; };
+  const auto reached = [&] { return room_.queue_.progress().finished.load() >= mark; };
 
   if (for_batch) {
     thread_local Spin spin;
     const Unlocked unlocked{lock};
     if (spin.until(reached, std::chrono::nanoseconds{200})) return;
   }
-  progress.wake_mark.store(mark);
-  if (reached()) return;
+  if (!room_.queue_.wake_at(mark)) return;
   const Unlocked unlocked{lock};
   if (mark > finished + 1) return parker_.park(batch_patience);
   room_.time_.sleep(parker_, deadline);

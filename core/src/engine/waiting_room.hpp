@@ -3,7 +3,7 @@
 #include "platform/mutex.hpp"
 #include "platform/timekeeper.hpp"
 #include "queue/list.hpp"
-#include "queue/progress.hpp"
+#include "queue/ready_queue.hpp"
 
 namespace dynpool::detail {
 
@@ -11,7 +11,7 @@ namespace dynpool::detail {
 /// workers' progress; each wakes the next as it leaves. Guarded by the pool's lock.
 class WaitingRoom {
  public:
-  WaitingRoom(Progress& progress, const Timekeeper& time) : progress_{progress}, time_{time} {}
+  WaitingRoom(ReadyQueue& queue, const Timekeeper& time) : queue_{queue}, time_{time} {}
 
   class Waiter : public ListNode<Waiter> {
    public:
@@ -40,7 +40,7 @@ class WaitingRoom {
   std::int64_t size() const noexcept { return waiters_.size(); }
 
  private:
-  Progress& progress_;
+  ReadyQueue& queue_;
   const Timekeeper& time_;
   List<Waiter> waiters_;
 };

@@ -57,7 +57,7 @@ void Engine::write_off(Job* job, Loss loss) noexcept {
     chores_.cancel(*job);
     if (job->ticket.key && release_key(*job)) idle_.summon_if_needed();
   }
-  queue_.progress().finish(time_.stamp());
+  queue_.finish(time_.stamp());
   waiting_room_.wake_first();
 }
 

@@ -32,10 +32,7 @@ void Worker::live(const std::shared_ptr<Thread>& thread) noexcept {
   engine_.ledger_.enrol(counters_);
   call_hook(engine_.options_.on_thread_start);
 
-  Task task = std::move(first_task);
-  now_ = engine_.time_.stamp();
-  if (task) execute(task, false);
-  while (next(task)) execute(task, true);
+  work();
 
   this_thread_role.worker = nullptr;
   call_hook(engine_.options_.on_thread_stop);
@@ -51,10 +48,14 @@ void Worker::call_hook(const std::function<void()>& hook) noexcept {
   }
 }
 
-bool Worker::next(Task& task) noexcept {
-  if (!take(task)) return search(task);
-  ++streak_;
-  return true;
+void Worker::work() noexcept {
+  Task task = std::move(first_task);
+  now_ = engine_.time_.stamp();
+  if (!task) take(task);
+  for (bool was_queued = !brings_task; task || search(task); was_queued = true) {
+    ++streak_;
+    if (!execute(task, was_queued)) take(task);
+  }
 }
 
 bool Worker::take(Task& task) noexcept {
@@ -137,33 +138,49 @@ bool Worker::help(Job& job) noexcept {
   return true;
 }
 
-void Worker::execute(Task& task, bool was_queued) noexcept {
+bool Worker::execute(Task& task, bool was_queued) noexcept {
   Job* const job = task.job();
   const Stamp started = std::max(now_, task.payload.stamp);
   const Duration waited{started - task.payload.stamp};
   const bool stopped = was_queued && engine_.stopping_.load(std::memory_order_relaxed);
-  if (stopped || is_overdue(task, waited)) [[unlikely]] {
-    const Reason reason = stopped ? Reason::shutdown : Reason::expired;
-    engine_.finish(job, Loss::drop(reason), started, false);
-    Engine::drop(task, reason);
-    now_ = engine_.time_.stamp();
-    return;
+  if (stopped || is_overdue(job, waited)) [[unlikely]] {
+    drop(task, stopped ? Reason::shutdown : Reason::expired);
+    return false;
   }
 
   WorkerCounters::Timings& timings = counters_.begin(task.payload.tag, waited.count(), started);
   std::exception_ptr error = engine_.perform(task);
   now_ = std::max(engine_.time_.stamp(), started);
   counters_.end(timings, now_ - started, error != nullptr, now_);
-  // Concluding a job that has a future, and so an engine, may run user code for any length of time.
-  const bool pops_next = !error && counters_.depth() == 0 && (job == nullptr || !job->engine());
-  engine_.finish(job, error ? std::optional{Loss::failure()} : std::nullopt, now_, pops_next);
-  if (job != nullptr || error) engine_.conclude(task, std::move(error));
+
+  // Only a job that has an engine has a future.
+  const bool has_sequel = error || (job != nullptr && job->engine());
+  if (has_sequel || engine_.has_surplus_.load(std::memory_order_relaxed)) {
+    conclude(task, std::move(error));
+    return false;
+  }
+  const Ref<Job> done = job != nullptr ? task.take_job() : Ref<Job>{};
+  Claim next{task};
+  engine_.finish(job, std::nullopt, now_, &next);
+  next.collect();
+  return true;
 }
 
-bool Worker::is_overdue(Task& task, Duration waited) const noexcept {
+void Worker::conclude(Task& task, std::exception_ptr error) noexcept {
+  engine_.finish(task.job(), error ? std::optional{Loss::failure()} : std::nullopt, now_);
+  engine_.conclude(task, std::move(error));
+  now_ = engine_.time_.stamp();  // the error handler, or a continuation, may have run meanwhile
+}
+
+void Worker::drop(Task& task, Reason reason) noexcept {
+  engine_.finish(task.job(), Loss::drop(reason), std::max(now_, task.payload.stamp));
+  Engine::drop(task, reason);
+  now_ = engine_.time_.stamp();
+}
+
+bool Worker::is_overdue(const Job* job, Duration waited) const noexcept {
   const Duration timeout = engine_.queue_timeout_.load(std::memory_order_relaxed);
   if (timeout > Duration::zero() && waited >= timeout) return true;
-  const Job* const job = task.job();
   return job != nullptr && job->ticket.deadline != TimePoint::max() &&
          job->ticket.deadline <= engine_.now();
 }

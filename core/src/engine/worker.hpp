@@ -29,14 +29,18 @@ class alignas(cache_line) Worker {
  private:
   void live(const std::shared_ptr<Thread>& thread) noexcept;
   void call_hook(const std::function<void()>& hook) noexcept;
-  /// Returns false once the worker has retired, as do search() and park().
-  bool next(Task& task) noexcept;
+  /// Until the worker retires. Compiled as one piece, but for the members marked noinline.
+  [[gnu::flatten]] void work() noexcept;
   bool take(Task& task) noexcept;
-  bool search(Task& task) noexcept;
+  /// These two return false once the worker has retired.
+  [[gnu::noinline]] bool search(Task& task) noexcept;
   bool park() noexcept;
   TimePoint leaves_at() const noexcept;
-  void execute(Task& task, bool was_queued) noexcept;
-  bool is_overdue(Task& task, Duration waited) const noexcept;
+  /// Returns whether it has also looked for the next task, which is then in `task` if there is one.
+  bool execute(Task& task, bool was_queued) noexcept;
+  [[gnu::noinline]] void conclude(Task& task, std::exception_ptr error) noexcept;
+  [[gnu::noinline]] void drop(Task& task, Reason reason) noexcept;
+  bool is_overdue(const Job* job, Duration waited) const noexcept;
 
   Engine& engine_;
   /// When the last task ended, which is also when the next starts or the idle time begins.

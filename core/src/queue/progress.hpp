@@ -8,22 +8,23 @@
 
 namespace dynpool::detail {
 
-/// Counts the accepted tasks that have an outcome. Workers count without a lock; the marks let
-/// others learn of one particular finish without making every finish pay for it.
+/// Counts the accepted tasks that have an outcome, under the lock of the queue's head; anyone may
+/// read. The marks let others learn of one particular finish without making every finish pay.
 struct Progress {
   static constexpr std::int64_t never = std::numeric_limits<std::int64_t>::max();
 
   /// Returns whether a blocked submitter is to be woken.
   bool finish(Stamp now) noexcept {
-    const std::int64_t count = finished.fetch_add(1) + 1;
+    const std::int64_t count = finished.load(std::memory_order_relaxed) + 1;
     if (count == stamp_mark.load(std::memory_order_relaxed)) [[unlikely]] {
       stamped.store(now, std::memory_order_relaxed);
     }
-    return count >= wake_mark.load();
+    finished.store(count, std::memory_order_release);
+    return count >= wake_mark.load(std::memory_order_relaxed);
   }
 
   std::atomic<std::int64_t> finished{0};
-  /// A submitter sets this and then reads `finished`, so it and finish() cannot miss each other.
+  /// Lowered only under the head's lock, so that no finish can miss it.
   std::atomic<std::int64_t> wake_mark{never};
   /// The finish that reaches this count leaves its time in `stamped`.
   std::atomic<std::int64_t> stamp_mark{never};

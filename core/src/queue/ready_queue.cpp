@@ -21,6 +21,12 @@ void ReadyQueue::resume(Job& job) noexcept {
   lane.resume(job);
 }
 
+bool ReadyQueue::wake_at(std::int64_t mark) noexcept {
+  const std::scoped_lock lock{head_mutex_};
+  progress_.wake_mark.store(mark, std::memory_order_relaxed);
+  return progress_.finished.load() < mark;
+}
+
 std::optional<Stamp> ReadyQueue::oldest() noexcept {
   const std::scoped_lock lock{head_mutex_};
   std::optional<Stamp> oldest;

@@ -41,6 +41,19 @@ class ReadyQueue {
     claim.collect();
     return found;
   }
+  /// Needs no lock. Counts a task as finished and, for the same turn of the lock, takes the most
+  /// urgent one if `next` is given. Returns whether a blocked submitter is to be woken.
+  bool finish(Stamp now, Claim* next = nullptr) noexcept {
+    const std::scoped_lock lock{head_mutex_};
+    const bool wake = progress_.finish(now);
+    if (next != nullptr) pop_most_urgent(*next);
+    return wake;
+  }
+  /// Has finish() ask for a wake from the count `mark` on. Returns false if that has been reached.
+  bool wake_at(std::int64_t mark) noexcept;
+  void wake_nobody() noexcept {
+    progress_.wake_mark.store(Progress::never, std::memory_order_relaxed);
+  }
   /// Needs no lock. Whether try_pop() would succeed.
   bool has_ready() noexcept { return oldest().has_value(); }
   /// Needs no lock. When the oldest task was queued.
@@ -49,10 +62,7 @@ class ReadyQueue {
   /// Each takes one task, and returns false if there is no such task.
   bool pop(Claim& claim) noexcept {
     const std::scoped_lock lock{head_mutex_};
-    for (const auto& lane : lanes_) {
-      if (lane->pop(claim)) return count_pop();
-    }
-    return false;
+    return pop_most_urgent(claim);
   }
   bool pop_queued_by(Stamp latest, Claim& claim) noexcept;
   /// The oldest of the least urgent, if its rank is at most `limit`. The next `spared` tasks belong
@@ -69,9 +79,16 @@ class ReadyQueue {
 
   /// Needs no lock. It is here because it shares a cache line with the head.
   Progress& progress() noexcept { return progress_; }
+  const Progress& progress() const noexcept { return progress_; }
 
  private:
   Lane& find_or_add(int priority);
+  bool pop_most_urgent(Claim& claim) noexcept {
+    for (const auto& lane : lanes_) {
+      if (lane->pop(claim)) return count_pop();
+    }
+    return false;
+  }
   bool count_pop() noexcept {
     popped_.store(popped_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     return true;
