@@ -22,6 +22,10 @@ int PoolHandle::prestart() const { return engine_->prestart(); }
 void PoolHandle::shutdown() const { engine_->shutdown(); }
 std::int64_t PoolHandle::shutdown_now() const { return engine_->shutdown_now(); }
 
+ScheduleOn PoolHandle::schedule(const TaskOptions& options) const {
+  return {detail::share(engine_), options};
+}
+
 bool PoolHandle::is_current() const {
   return detail::this_thread_role.worker != nullptr &&
          detail::this_thread_role.engine == engine_.get();

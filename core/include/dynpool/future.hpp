@@ -92,7 +92,7 @@ class Future {
     job();
     detail::require_callable(body);
     using Next = detail::Continuation<Outcome, T, std::decay_t<F>>;
-    auto next = detail::Ref<Next>::make(engine, std::forward<F>(body));
+    auto next = detail::Ref<Next>::make(detail::share(engine), std::forward<F>(body));
     detail::prepare(*next, options);
     next->follow(std::move(job_));
     return Future<detail::Continued<Outcome, T, F>>{std::move(next)};

@@ -61,12 +61,12 @@ class PoolHandle {
   /// As post, with a future for the result.
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> submit(F&& task) const {
-    return submit({}, std::forward<F>(task));
+    return submit(detail::no_options, std::forward<F>(task));
   }
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> submit(const TaskOptions& options, F&& task) const {
     auto job = detail::make_job(engine_, std::forward<F>(task));
-    detail::offer(*engine_, detail::Task{job}, &options, detail::WhenFull::apply_policy);
+    detail::offer(*engine_, detail::Task{detail::share_new(job)}, &options, detail::WhenFull::apply_policy);
     return Future<detail::ResultOf<F>>{std::move(job)};
   }
 
@@ -119,9 +119,7 @@ class PoolHandle {
   }
 
   /// `co_await pool.schedule()` moves a coroutine onto this pool.
-  [[nodiscard]] ScheduleOn schedule(const TaskOptions& options = {}) const {
-    return {engine_, options};
-  }
+  [[nodiscard]] ScheduleOn schedule(const TaskOptions& options = detail::no_options) const;
 
   const std::string& name() const;
   Settings settings() const;

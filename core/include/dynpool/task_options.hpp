@@ -41,6 +41,10 @@ struct TaskOptions {
   bool long_running = false;
 };
 
+namespace detail {
+inline constexpr TaskOptions no_options{};
+}  // namespace detail
+
 /// For a task that repeats.
 struct SeriesOptions {
   std::string_view name{};

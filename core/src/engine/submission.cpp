@@ -11,7 +11,9 @@ namespace {
 class PostedJob final : public Job {
  public:
   PostedJob(const Engine& owner, Task& task)
-      : Job{nullptr}, owner_{owner}, task_{std::move(task)} {}
+      : Job{nullptr}, owner_{owner}, task_{std::move(task)} {
+    ticket.has_future = false;
+  }
 
  private:
   void invoke() override { task_.invoke(); }
@@ -42,7 +44,7 @@ bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
   if (needs_job && task.job() == nullptr) task = Task{Ref<PostedJob>::make(*this, task)};
 
   if (Job* const job = task.job()) {
-    prepare(*job, options != nullptr ? *options : TaskOptions{});
+    prepare(*job, options != nullptr ? *options : no_options);
     task.payload.tag = job->ticket.tag;
   } else if (options != nullptr) {
     task.payload.tag = tag_for(*options);
@@ -155,7 +157,7 @@ TaskTag Engine::tag_for(const TaskOptions& options) {
   if (options.priority < -max_priority || options.priority > max_priority) {
     throw std::invalid_argument{"dynpool: a priority lies between -100 and 100"};
   }
-  return {static_cast<std::int8_t>(options.priority), names_.number_of(options.name),
+  return {static_cast<std::int16_t>(options.priority), names_.number_of(options.name),
           options.long_running};
 }
 

@@ -35,6 +35,7 @@ void Worker::live(const std::shared_ptr<Thread>& thread) noexcept {
   work();
 
   this_thread_role.worker = nullptr;
+  spare_engine.reset();
   call_hook(engine_.options_.on_thread_stop);
   engine_.ledger_.retire(counters_);
   engine_.end_thread(thread, engine_.workers_alive_);
@@ -53,8 +54,8 @@ void Worker::work() noexcept {
   now_ = engine_.time_.stamp();
   if (!task) take(task);
   for (bool was_queued = !brings_task; task || search(task); was_queued = true) {
-    ++streak_;
     if (!execute(task, was_queued)) take(task);
+    if (task) ++streak_;
   }
 }
 
@@ -66,7 +67,7 @@ bool Worker::search(Task& task) noexcept {
   // Right on the heels of a stream of tasks, each would cross between the CPUs alone, and slow its
   // submitter down. The longer the last run was, the further a worker hangs back.
   using namespace std::chrono_literals;
-  const Duration gap = std::min<Duration>(std::exchange(streak_, 0) * 50ns, 3us);
+  const Duration gap = std::min<Duration>(std::exchange(streak_, 0) * 50ns, 8us);
   const auto poll = [&] { return take(task); };
 
   engine_.idle_.start_search();
@@ -153,9 +154,8 @@ bool Worker::execute(Task& task, bool was_queued) noexcept {
   now_ = std::max(engine_.time_.stamp(), started);
   counters_.end(timings, now_ - started, error != nullptr, now_);
 
-  // Only a job that has an engine has a future.
-  const bool has_sequel = error || (job != nullptr && job->engine());
-  if (has_sequel || engine_.has_surplus_.load(std::memory_order_relaxed)) {
+  const bool has_sequel = error || (job != nullptr && job->ticket.has_future);
+  if (has_sequel || counters_.depth() > 0 || engine_.has_surplus_.load(std::memory_order_relaxed)) {
     conclude(task, std::move(error));
     return false;
   }

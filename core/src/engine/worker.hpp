@@ -25,6 +25,8 @@ class alignas(cache_line) Worker {
   const bool brings_task;
   Task first_task;
   Start start = Start::pending;
+  /// Null, or this worker's engine; see share().
+  std::shared_ptr<Engine> spare_engine;
 
  private:
   void live(const std::shared_ptr<Thread>& thread) noexcept;

@@ -3,9 +3,15 @@
 #include <climits>
 #include <thread>
 
-#include "engine/engine.hpp"
+#include "engine/worker.hpp"
 
 namespace dynpool::detail {
+
+std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept {
+  Worker* const worker = this_thread_role.worker;
+  if (worker != nullptr && worker->spare_engine == engine) return std::move(worker->spare_engine);
+  return engine;
+}
 
 void Job::release() noexcept {
   const bool alone = word_.load(std::memory_order_acquire) < 2 * one_count;
@@ -15,6 +21,10 @@ void Job::release() noexcept {
 void Job::destroy() noexcept {
   report_unseen(engine_.get());
   exchange_source({});
+  if (const ThreadRole role = this_thread_role;
+      role.worker != nullptr && role.engine == engine_.get()) {
+    role.worker->spare_engine.swap(engine_);
+  }
   delete this;
 }
 

@@ -2,27 +2,28 @@
 #include "futures/cascade.hpp"
 
 namespace dynpool::detail {
-namespace {
 
-/// The job whose start() is under way on this thread, until it comes straight back.
-thread_local const Resumption* being_started = nullptr;
+/// A call of Resumption::start() that is under way. A job that has run elsewhere may be gone by
+/// now, and another have its address, so the two know each other only if each points to the other.
+struct Resumption::Start {
+  const Resumption* job;
+  bool came_straight_back = false;
 
-bool came_straight_back(const Resumption* job) {
-  if (being_started != job) return false;
-  being_started = nullptr;
-  return true;
-}
+  static constinit thread_local Start* innermost;
+};
+constinit thread_local Resumption::Start* Resumption::Start::innermost = nullptr;
 
-}  // namespace
-
-bool Resumption::start(const Ref<Job>& source) noexcept {
-  const Resumption* const outer = std::exchange(being_started, this);
+bool Resumption::start(Ref<Resumption> self, Ref<Job> source) noexcept {
+  Start start{self.get()};
+  self->start_ = &start;
+  Start* const outer = std::exchange(Start::innermost, &start);
   if (source) {
-    follow(source);
+    self->follow(source);
   } else {
-    dispatch(Ref<Job>::share(this));
+    dispatch(std::move(self));
   }
-  return std::exchange(being_started, outer) != nullptr;
+  Start::innermost = outer;
+  return !start.came_straight_back;
 }
 
 void Resumption::source_settled(Ref<Job> self, Job& /*source*/) noexcept {
@@ -31,17 +32,25 @@ void Resumption::source_settled(Ref<Job> self, Job& /*source*/) noexcept {
 
 void Resumption::invoke() {
   const std::coroutine_handle<> coroutine = std::exchange(coroutine_, nullptr);
-  if (!came_straight_back(this)) coroutine.resume();
+  if (Start* const start = Start::innermost; start == start_ && start->job == this) {
+    start->came_straight_back = true;
+  } else {
+    coroutine.resume();
+  }
+}
+
+void Resumption::discard() noexcept {
+  exchange_source({});
+  if (!coroutine_) forget_context();
 }
 
 void Resumption::conclude(Ref<Job> self) noexcept {
-  if (coroutine_) {
-    const FreshCascade cascade;
-    const ContextScope scope{bindings};
-    invoke();
-  }
+  if (!coroutine_) return;
+  failed_ = self;
+  const FreshCascade cascade;
+  const ContextScope scope{bindings};
+  invoke();
   forget_context();
-  settle(std::move(self));
 }
 
 }  // namespace dynpool::detail

@@ -6,8 +6,15 @@ namespace dynpool::detail {
 
 void Mutex::lock_contended() noexcept {
   using namespace std::chrono_literals;
-  for (Duration away = 100ns; away < 4us; away *= 2) {
-    pause_for(away);
+  // A thread that collides time after time stays away for ever longer, or all turns would be spent
+  // on moving cache lines to and fro. Another thread may have a better use for its CPU meanwhile.
+  thread_local TimePoint last_return;
+  thread_local Duration away;
+  if (std::chrono::steady_clock::now() - last_return > 1500ns) away = 50ns;
+  if (away >= 400ns) std::this_thread::yield();
+  for (int tries = 0; tries < 6; ++tries) {
+    away = std::min<Duration>(2 * away, 12800ns);
+    last_return = pause_for(away);
     if (word_.load(std::memory_order_relaxed) == unlocked && try_lock()) return;
   }
   while (word_.exchange(slept_on, std::memory_order_acquire) != unlocked) {

@@ -19,8 +19,8 @@ inline TimePoint pause_until(TimePoint end) noexcept {
   }
 }
 
-inline void pause_for(Duration length) noexcept {
-  pause_until(std::chrono::steady_clock::now() + length);
+inline TimePoint pause_for(Duration length) noexcept {
+  return pause_until(std::chrono::steady_clock::now() + length);
 }
 
 /// Decides whether to poll before sleeping. A sleep and its wake cost about as much as 10 µs of

@@ -83,6 +83,9 @@ void add_variant_rows(const Entries& entries) {
   entries.add(variant::huge_queue, workload<PoolWith<huge_queue>>, usual_goals());
   entries.add(variant::deadline, workload<DeadlinePool>, usual_goals());
   entries.add(variant::context, workload<ContextPool>, usual_goals());
+  entries.add(
+      variant::coroutine_futures, [] { return coroutine_hops<DynPool, Future<void>>(1000); },
+      usual_goals());
 
   std::vector<Goal> goals = usual_goals();
   goals.push_back({.versus = "dynpool-unnamed", .allowance = 10});

@@ -10,23 +10,29 @@
 namespace dynpool::detail {
 
 /// Resumes a coroutine as a task. If the pool refuses or drops the task, the coroutine is resumed
-/// all the same, where that happens, to throw.
+/// all the same, where that happens, and finds the job in `failed`.
 class Resumption final : public Job {
  public:
-  Resumption(std::shared_ptr<Engine> engine, std::coroutine_handle<> coroutine)
-      : Job{std::move(engine)}, coroutine_{coroutine} {}
+  Resumption(std::shared_ptr<Engine> engine, std::coroutine_handle<> coroutine, Ref<Job>& failed)
+      : Job{std::move(engine)}, coroutine_{coroutine}, failed_{failed} {
+    ticket.has_future = false;
+  }
 
   /// Offers the job, after `source` if there is one. Returns false if it came straight back, being
   /// refused or run by the caller: the coroutine then just goes on, and a loop needs no stack.
-  bool start(const Ref<Job>& source) noexcept;
+  static bool start(Ref<Resumption> self, Ref<Job> source) noexcept;
 
  private:
+  struct Start;
+
   void source_settled(Ref<Job> self, Job& source) noexcept override;
   void invoke() override;
-  void discard() noexcept override { exchange_source({}); }
+  void discard() noexcept override;
   void conclude(Ref<Job> self) noexcept override;
 
   std::coroutine_handle<> coroutine_;
+  Ref<Job>& failed_;
+  const Start* start_ = nullptr;
 };
 
 /// The job of a coroutine that returns a Future. It joins the first pool that it suspends on.
@@ -36,7 +42,7 @@ class CoroutineResult final : public Result<T> {
   CoroutineResult() : Result<T>{nullptr} {}
 
   void suspends_on(const Ref<Resumption>& resumption) {
-    if (!this->exchange_source(resumption)) this->adopt_engine(resumption->engine());
+    if (!this->exchange_source(share_new(resumption))) this->adopt_engine(resumption->engine());
     if (this->cancel_requested()) resumption->cancel();
   }
 
@@ -96,35 +102,34 @@ struct CoroutinePromise<void> : PromiseBase<void> {
 /// The part of an awaiter that suspends and later resumes on a pool.
 class PoolAwaiter {
  protected:
-  /// Once started, the coroutine may run elsewhere and destroy this awaiter: hence the copies.
+  /// Once started, the coroutine may run elsewhere and destroy this awaiter.
   template <class Promise>
   bool suspend(std::coroutine_handle<Promise> coroutine, std::shared_ptr<Engine> engine,
-               const TaskOptions& options, Ref<Job> source) {  // NOLINT(*-value-param)
-    const auto resumption = Ref<Resumption>::make(std::move(engine), coroutine);
+               const TaskOptions& options, Ref<Job> source) {
+    auto resumption = Ref<Resumption>::make(std::move(engine), coroutine, failed_);
     prepare(*resumption, options);
-    resumption_ = resumption;
     if constexpr (requires { coroutine.promise().dynpool_job(); }) {
       auto& job = coroutine.promise().dynpool_job();
       job.suspends_on(resumption);
       Ref<const Bindings> callers = std::move(job.callers_context);
-      if (!resumption->start(source)) {
+      if (!Resumption::start(std::move(resumption), std::move(source))) {
         job.callers_context = std::move(callers);
         return false;
       }
       Bindings::exchange(std::move(callers));
       return true;
     } else {
-      return resumption->start(source);
+      return Resumption::start(std::move(resumption), std::move(source));
     }
   }
 
   /// Throws if the coroutine was resumed without its pool.
   void check_resumed() const {
-    if (resumption_ && resumption_->failed()) std::rethrow_exception(resumption_->show_error());
+    if (failed_) std::rethrow_exception(failed_->show_error());
   }
 
  private:
-  Ref<Resumption> resumption_;
+  Ref<Job> failed_;
 };
 
 }  // namespace dynpool::detail

@@ -25,6 +25,8 @@ namespace detail {
 class Engine;
 
 const std::shared_ptr<Engine>& engine_of(const PoolHandle& pool);
+/// A copy of `engine`. A worker reuses the one that its last job had, which spares the shared count.
+std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept;
 
 /// A task that needs more than a queue cell, and at the same time the shared state of a future.
 ///
@@ -39,6 +41,10 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
   virtual ~Job() = default;
 
   void retain() noexcept { word_.fetch_add(one_count, std::memory_order_relaxed); }
+  /// As retain(), for a job that no other thread can know of yet.
+  void retain_new() noexcept {
+    word_.store(word_.load(std::memory_order_relaxed) + one_count, std::memory_order_relaxed);
+  }
   void release() noexcept;
   const std::shared_ptr<Engine>& engine() const noexcept { return engine_; }
 
@@ -132,6 +138,13 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
   Job* next_to_notify_ = nullptr;
   std::shared_ptr<Engine> engine_;
 };
+
+/// A second reference to a job that no other thread can know of yet.
+template <class T>
+Ref<Job> share_new(const Ref<T>& job) noexcept {
+  job->retain_new();
+  return Ref<Job>::adopt(job.get());
+}
 
 /// Notes the options and the caller's context in a job.
 void prepare(Job& job, const TaskOptions& options);

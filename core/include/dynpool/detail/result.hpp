@@ -123,7 +123,7 @@ class Call final : public Result<ResultOf<F>> {
 template <TaskBody F>
 Ref<Result<ResultOf<F>>> make_job(const std::shared_ptr<Engine>& engine, F&& body) {
   require_callable(body);
-  return Ref<Call<std::decay_t<F>>>::make(engine, std::forward<F>(body));
+  return Ref<Call<std::decay_t<F>>>::make(share(engine), std::forward<F>(body));
 }
 
 }  // namespace dynpool::detail

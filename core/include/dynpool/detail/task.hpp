@@ -113,7 +113,9 @@ class Task {
     ops_ = ops;
   }
   static void relocate(const TaskOps& ops, Payload& from, Payload& to) noexcept {
-    to = from;
+    to.body = from.body;
+    to.stamp = from.stamp;
+    to.tag = from.tag;
     if (ops.relocate != nullptr) ops.relocate(from.body.data(), to.body.data());
   }
 

@@ -11,7 +11,7 @@ struct Segment;
 
 /// The options that every task has room for.
 struct alignas(4) TaskTag {
-  std::int8_t priority = 0;
+  std::int16_t priority = 0;
   /// An index into the pool's task names. Zero: no name.
   std::uint8_t name = 0;
   bool long_running = false;
@@ -52,6 +52,8 @@ struct Ticket {
   std::optional<std::uint64_t> key;
   TaskTag tag;
   bool takes_stop_token = false;
+  /// If not, a run that succeeds needs no conclude().
+  bool has_future = true;
 
   Place place = Place::nowhere;
   Alarm alarm = Alarm::none;

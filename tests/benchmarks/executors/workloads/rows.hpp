@@ -48,7 +48,7 @@ struct LoadedRow {
   std::int64_t tasks;
   Task task;
 };
-inline constexpr LoadedRow<decltype(microsecond_task)> working_row{"work/1us", 2, 500'000, {}};
+inline constexpr LoadedRow<WorkingTask<1000>> working_row{"work/1us", 2, 500'000, {}};
 inline constexpr LoadedRow<decltype(sleeping_task)> sleeping_row{"sleep/200w", 200, 200'000, {}};
 
 template <class Pool>
@@ -105,6 +105,8 @@ void add_common_rows(const Entries& entries) {
   add_headline_rows<Pool>(entries);
   add_capture_rows<Pool, 8, 40, 200, 4096>(entries);
   entries.add("workers/1000", [] { return post<Pool>({1000}, 2, usual_tasks); }, usual_goals());
+  entries.add("work/200ns", [] { return post<Pool>({}, 1, usual_tasks, WorkingTask<200>{}); },
+              {times_faster(1)});
   entries.add_sizes("nested", tasks_that_post<Pool>, {1, 1000});
   add_scarcity_rows<Pool>(entries);
 }
@@ -118,6 +120,7 @@ inline constexpr const char* huge_queue = "queue/10000000";
 inline constexpr const char* named = "option/name";
 inline constexpr const char* deadline = "option/deadline";
 inline constexpr const char* context = "option/context";
+inline constexpr const char* coroutine_futures = "coroutines/futures";
 
 template <class Pool>
 Figures workload() {
@@ -137,6 +140,7 @@ void add_peer_rows(const Entries& entries) {
   add_common_rows<Pool>(entries);
   add_composing_rows<Pool>(entries);
   entries.add(defaults, bursts<Pool>);
+  entries.add(coroutine_futures, [] { return coroutine_hops<Pool>(1000); });
   for (const char* row : {queue_first, threads_first, huge_queue, named, deadline, context}) {
     entries.add(row, workload<Pool>);
   }

@@ -43,11 +43,14 @@ Figures without_a_pool(int threads, std::int64_t tasks, Task task) {
   });
 }
 
-inline constexpr auto microsecond_task = [] {
-  const auto end = Timer::now() + std::chrono::microseconds{1};
-  while (Timer::now() < end) {
+template <int Nanoseconds>
+struct WorkingTask {
+  void operator()() const {
+    const auto end = Timer::now() + std::chrono::nanoseconds{Nanoseconds};
+    while (Timer::now() < end) {
+    }
+    Tally::count();
   }
-  Tally::count();
 };
 
 inline constexpr auto sleeping_task = [] {
@@ -141,19 +144,19 @@ auto hop_onto(Pool& pool) {
   }
 }
 
-template <class Pool>
-Detached hop_repeatedly(Pool& pool, std::int64_t hops) {
+template <class Coroutine, class Pool>
+Coroutine hop_repeatedly(Pool& pool, std::int64_t hops) {
   for (std::int64_t i = 0; i < hops; ++i) {
     co_await hop_onto(pool);
     Tally::count();
   }
 }
 
-template <class Pool>
+template <class Pool, class Coroutine = Detached>
 Figures coroutine_hops(int coroutines) {
   Pool pool{Shape{}};
   return warmed_up(500'000, [&](std::int64_t count) {
-    for (int i = 0; i < coroutines; ++i) hop_repeatedly(pool, (count + i) / coroutines);
+    for (int i = 0; i < coroutines; ++i) hop_repeatedly<Coroutine>(pool, (count + i) / coroutines);
     Tally::await(count);
   });
 }
