@@ -19,4 +19,12 @@ Histogram& Histogram::operator+=(const Histogram& other) {
   return *this;
 }
 
+std::int64_t Stats::rejected_for(Reason reason) const {
+  return rejected_by_reason.at(static_cast<std::size_t>(reason));
+}
+
+std::int64_t Stats::dropped_for(Reason reason) const {
+  return dropped_by_reason.at(static_cast<std::size_t>(reason));
+}
+
 }  // namespace dynpool

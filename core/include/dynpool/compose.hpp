@@ -19,7 +19,7 @@ Future<std::tuple<detail::Stored<T>...>> when_all(Future<T>... futures) {
   using Values = std::tuple<detail::Stored<T>...>;
   const auto combine = []([[maybe_unused]] const detail::Jobs& jobs) {
     return [&]<std::size_t... Index>(std::index_sequence<Index...> /*unused*/) {
-      return Values{detail::result_at<T>(jobs, Index).take_stored()...};
+      return Values{detail::take_stored(detail::result_at<T>(jobs, Index))...};
     }(std::index_sequence_for<T...>{});
   };
   return detail::All<Values, decltype(combine)>::of({detail::job_of(std::move(futures))...});
@@ -75,7 +75,7 @@ namespace detail {
 template <TaskBody F>
 Future<ResultOf<F>> submit_until(const PoolHandle& pool, TimePoint deadline, F&& call) {
   auto job = make_job(engine_of(pool), std::forward<F>(call));
-  offer(*job->engine(), Task{job}, nullptr, WhenFull::give_up);
+  offer(*job->engine(), Task{share_new(job)}, nullptr, WhenFull::give_up);
   return Future<ResultOf<F>>{TimeLimit<ResultOf<F>>::around(std::move(job), deadline)};
 }
 

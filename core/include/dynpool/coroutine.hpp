@@ -17,7 +17,7 @@ namespace detail {
 
 class ScheduleAwaiter : PoolAwaiter {
  public:
-  explicit ScheduleAwaiter(ScheduleOn target) : target_{std::move(target)} {}
+  explicit ScheduleAwaiter(ScheduleOn&& target) : target_{std::move(target)} {}
 
   bool await_ready() const noexcept { return false; }
   template <class Promise>
@@ -38,7 +38,7 @@ class FutureAwaiter : PoolAwaiter {
   bool await_ready() const noexcept { return job_->settled(); }
   template <class Promise>
   bool await_suspend(std::coroutine_handle<Promise> coroutine) {
-    return suspend(coroutine, job_->engine(), {}, job_);
+    return suspend(coroutine, share(job_->engine()), no_options, job_);
   }
   T await_resume() const {
     check_resumed();

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>  // For durations and steady_clock. <chrono> would add calendars and streams.
 
 namespace dynpool {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <stdexcept>
 #include <utility>
 
@@ -52,11 +51,11 @@ class Future {
   /// If `next` returns a future, the result is that future's. Uses this future up.
   template <class F>
   auto then(F&& next) {
-    return attach<detail::On::value>(job().engine(), {}, std::forward<F>(next));
+    return attach<detail::On::value>(job().engine(), detail::no_options, std::forward<F>(next));
   }
   template <class F>
   auto then(const PoolHandle& pool, F&& next) {
-    return then(pool, {}, std::forward<F>(next));
+    return then(pool, detail::no_options, std::forward<F>(next));
   }
   template <class F>
   auto then(const PoolHandle& pool, const TaskOptions& options, F&& next) {
@@ -67,7 +66,7 @@ class Future {
   /// Future<T>. A value skips it.
   template <class F>
   Future recover(F&& handler) {
-    return attach<detail::On::failure>(job().engine(), {}, std::forward<F>(handler));
+    return attach<detail::On::failure>(job().engine(), detail::no_options, std::forward<F>(handler));
   }
 
   /// A future with the same result or, after `timeout` by the pool's clock, with TimedOut; this

@@ -74,7 +74,7 @@ class PoolHandle {
   /// or the pool is shut down. If the pool is full by then, the future says so.
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> schedule_at(TimePoint time, F&& task) const {
-    return schedule_at(time, {}, std::forward<F>(task));
+    return schedule_at(time, detail::no_options, std::forward<F>(task));
   }
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> schedule_at(TimePoint time, const TaskOptions& options,

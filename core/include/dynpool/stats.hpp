@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -113,12 +112,8 @@ struct Stats {
   /// Settings that an operator has overridden through the API.
   std::int64_t overridden_settings = 0;
 
-  std::int64_t rejected_for(Reason reason) const {
-    return rejected_by_reason.at(static_cast<std::size_t>(reason));
-  }
-  std::int64_t dropped_for(Reason reason) const {
-    return dropped_by_reason.at(static_cast<std::size_t>(reason));
-  }
+  std::int64_t rejected_for(Reason reason) const;
+  std::int64_t dropped_for(Reason reason) const;
 };
 
 /// What one thread of a pool is doing.

@@ -45,10 +45,10 @@ std::exception_ptr Engine::perform(Task& task) noexcept {
 
   const ContextScope scope{job != nullptr ? job->bindings : Ref<const Bindings>{}};
   std::optional<std::any> own_context;
-  if (job != nullptr && job->hooked_context) {
+  if (job != nullptr && options_.context.capture) {
     call_hook([&] {
       own_context = options_.context.capture();
-      options_.context.install(*job->hooked_context);
+      options_.context.install(job->hooked_context);
     });
   }
   if (options_.before_task) call_hook([&] { options_.before_task(info()); });

@@ -144,13 +144,13 @@ void Engine::hold(const Lane& lane, Task& task) noexcept {
 }
 
 void Engine::prepare(Job& job, const TaskOptions& options) {
-  job.ticket.tag = tag_for(options);
-  job.ticket.deadline = options.deadline.value_or(TimePoint::max());
-  if (options.key) job.ticket.key = options.key->value();
-  job.bindings = Ref<const Bindings>::share(Bindings::current());
-  if (options_.context.capture) {
-    job.hooked_context = std::make_unique<std::any>(options_.context.capture());
+  if (&options != &no_options) {
+    job.ticket.tag = tag_for(options);
+    job.ticket.deadline = options.deadline.value_or(TimePoint::max());
+    if (options.key) job.ticket.key = options.key->value();
   }
+  job.bindings = Ref<const Bindings>::share(Bindings::current());
+  if (options_.context.capture) job.hooked_context = options_.context.capture();
 }
 
 TaskTag Engine::tag_for(const TaskOptions& options) {

@@ -37,7 +37,7 @@ void prepare(Job& job, const TaskOptions& options) {
   job.bindings = Ref<const Bindings>::share(Bindings::current());
 }
 
-[[gnu::flatten]] void dispatch(Ref<Job> job) noexcept {
+void dispatch(Ref<Job> job) noexcept {
   Engine* const engine = job->engine().get();
   Task task{std::move(job)};
   try {

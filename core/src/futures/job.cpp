@@ -13,6 +13,9 @@ std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept {
   return engine;
 }
 
+Job::Job(std::shared_ptr<Engine> engine) noexcept : engine_{std::move(engine)} {}
+Job::~Job() = default;
+
 void Job::release() noexcept {
   const bool alone = word_.load(std::memory_order_acquire) < 2 * one_count;
   if (alone || word_.fetch_sub(one_count, std::memory_order_acq_rel) < 2 * one_count) destroy();

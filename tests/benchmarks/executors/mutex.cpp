@@ -1,74 +1,13 @@
-// The pool that everybody has written once, and the ideals that no pool can pass.
+// The plain pool, and the ideals that no pool can pass.
 
-#include <condition_variable>
-#include <deque>
-#include <functional>
-#include <mutex>
-
+#include "executors/mutex_pool.hpp"
 #include "executors/workloads/rows.hpp"
 
 namespace dynpool::bench {
 namespace {
 
-class MutexPool {
- public:
-  explicit MutexPool(Shape shape) : bound_{shape.bound} {
-    for (int i = 0; i < shape.workers; ++i) workers_.emplace_back([this] { work(); });
-  }
-  MutexPool(const MutexPool&) = delete;
-  MutexPool& operator=(const MutexPool&) = delete;
-  ~MutexPool() {
-    const std::scoped_lock lock{mutex_};
-    stopping_ = true;
-    has_work_.notify_all();
-  }
-
-  void post(std::function<void()> task) {
-    std::unique_lock lock{mutex_};
-    has_room_.wait(lock, [this] { return !full(); });
-    push(std::move(task), lock);
-  }
-
-  bool try_post(std::function<void()> task) {
-    std::unique_lock lock{mutex_};
-    if (full()) return false;
-    push(std::move(task), lock);
-    return true;
-  }
-
- private:
-  bool full() const { return bound_ && std::ssize(queue_) >= *bound_ + idle_; }
-
-  void push(std::function<void()> task, std::unique_lock<std::mutex>& lock) {
-    queue_.push_back(std::move(task));
-    lock.unlock();
-    has_work_.notify_one();
-  }
-
-  void work() {
-    while (const std::function<void()> task = take()) task();
-  }
-
-  std::function<void()> take() {
-    std::unique_lock lock{mutex_};
-    ++idle_;
-    if (bound_) has_room_.notify_one();
-    has_work_.wait(lock, [this] { return stopping_ || !queue_.empty(); });
-    --idle_;
-    if (queue_.empty()) return nullptr;
-    std::function<void()> task = std::move(queue_.front());
-    queue_.pop_front();
-    return task;
-  }
-
-  std::optional<int> bound_;
-  std::mutex mutex_;
-  std::condition_variable has_work_;
-  std::condition_variable has_room_;
-  std::deque<std::function<void()>> queue_;
-  int idle_ = 0;
-  bool stopping_ = false;
-  std::vector<std::jthread> workers_;
+struct Plain : MutexPool {
+  explicit Plain(Shape shape) : MutexPool{shape.workers, shape.bound} {}
 };
 
 }  // namespace
@@ -76,11 +15,11 @@ class MutexPool {
 std::vector<Case> cases() {
   std::vector<Case> all;
   const Entries mutex{all, "mutex"};
-  add_peer_rows<MutexPool>(mutex);
-  add_bound_rows<MutexPool>(mutex);
-  add_memory_rows<MutexPool>(mutex);
+  add_peer_rows<Plain>(mutex);
+  add_bound_rows<Plain>(mutex);
+  add_memory_rows<Plain>(mutex);
   mutex.add("reject/try-post", [] {
-    return offer_to_busy_pool<MutexPool>(16, [](MutexPool& pool) { pool.try_post(empty_task); });
+    return offer_to_busy_pool<Plain>(16, [](Plain& pool) { pool.try_post(empty_task); });
   });
 
   const auto add_ideal = [&](auto row) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "dynpool/future.hpp"
@@ -15,6 +16,19 @@ using Jobs = std::vector<Ref<Job>>;
 template <class T>
 Result<T>& result_at(const Jobs& jobs, std::size_t index) {
   return static_cast<Result<T>&>(*jobs[index]);
+}
+
+template <class T>
+using Stored = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
+
+template <class T>
+Stored<T> take_stored(Result<T>& job) {
+  if constexpr (std::is_void_v<T>) {
+    job.take();
+    return {};
+  } else {
+    return job.take();
+  }
 }
 
 template <class T>
@@ -99,7 +113,7 @@ class Any final : public Gather<First> {
       const Jobs& jobs = this->sources();
       const auto index =
           static_cast<std::size_t>(std::ranges::find(jobs, &source, &Ref<Job>::get) - jobs.begin());
-      this->store_outcome([&] { return First{index, result_at<T>(jobs, index).take_stored()}; });
+      this->store_outcome([&] { return First{index, take_stored(result_at<T>(jobs, index))}; });
     }
     Job::settle(std::move(self));
   }

@@ -35,10 +35,10 @@ std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept;
 class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
  public:
   /// With no engine, what depends on the job runs on the thread that settles it.
-  explicit Job(std::shared_ptr<Engine> engine) noexcept : engine_{std::move(engine)} {}
+  explicit Job(std::shared_ptr<Engine> engine) noexcept;
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
-  virtual ~Job() = default;
+  virtual ~Job();
 
   void retain() noexcept { word_.fetch_add(one_count, std::memory_order_relaxed); }
   /// As retain(), for a job that no other thread can know of yet.
@@ -91,7 +91,8 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
   Ticket ticket;
   std::stop_source stop{std::nostopstate};
   Ref<const Bindings> bindings;
-  std::unique_ptr<std::any> hooked_context;
+  /// From the pool's ContextHook, if it has one.
+  std::any hooked_context;
 
  protected:
   // NOLINTNEXTLINE(*-unnecessary-value-param): overriders pass it on

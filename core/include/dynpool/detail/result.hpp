@@ -5,7 +5,6 @@
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "dynpool/detail/job.hpp"
 
@@ -38,9 +37,6 @@ void require_callable(const F& body) {
     if (!body) throw std::invalid_argument{"dynpool: the task is an empty callable"};
   }
 }
-
-template <class T>
-using Stored = std::conditional_t<std::is_void_v<T>, std::monostate, T>;
 
 /// A job that yields a T.
 template <class T>
@@ -85,17 +81,8 @@ class Result : public Job {
     }
   }
 
-  Stored<T> take_stored() {
-    if constexpr (std::is_void_v<T>) {
-      take();
-      return {};
-    } else {
-      return take();
-    }
-  }
-
  private:
-  std::optional<Stored<T>> value_;
+  std::optional<std::conditional_t<std::is_void_v<T>, bool, T>> value_;
 };
 
 /// The job of submit().

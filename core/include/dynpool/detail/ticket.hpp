@@ -59,14 +59,14 @@ struct Ticket {
   Alarm alarm = Alarm::none;
   /// The priority by which it is queued.
   std::int8_t level = 0;
+  /// Its deadline has been given an alarm. A worker that has taken the job reads this unlocked.
+  bool watched = false;
   std::uint32_t alarm_index = 0;
   /// When it was queued or, once it runs, when it started.
   std::int64_t stamp = 0;
 
   // Workers use these under the lock of the queue's head alone.
 
-  /// Its deadline has been given an alarm.
-  bool watched = false;
   /// Null if it came to the lane from behind its key.
   Segment* segment = nullptr;
   /// It is in the lane until the head passes this.
