@@ -41,7 +41,7 @@ bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
   }
   const bool needs_job = Bindings::current() != nullptr || options_.context.capture ||
                          (options != nullptr && (options->key || options->deadline));
-  if (needs_job && task.job() == nullptr) task = Task{Ref<PostedJob>::make(*this, task)};
+  if (needs_job && task.job() == nullptr) task.fill(Ref<PostedJob>::make(*this, task));
 
   if (Job* const job = task.job()) {
     prepare(*job, options != nullptr ? *options : no_options);

@@ -29,15 +29,17 @@ inline TimePoint pause_for(Duration length) noexcept {
 class Spin {
  public:
   /// Calls `poll`, at least `gap` apart, until it returns true or it is time to sleep. A spin that
-  /// is skipped still lasts `at_least`.
+  /// is skipped still lasts `at_least`, unless that too keeps coming to nothing.
   template <class Poll>
   bool until(Poll poll, Duration gap = {}, Duration at_least = {}) noexcept {
     if (skips_left_ > 0) {
       --skips_left_;
-      return at_least > Duration::zero() && poll_for(at_least, gap, poll) != Duration::max();
+      return at_least > Duration::zero() && briefly(at_least, gap, poll);
     }
+    brief_tries_left_ = brief_tries;
     // Two threads that take turns to sleep find each other again only if one outlasts a wake.
-    const Duration took = poll_for(penalty_ == max_penalty ? probe : worthwhile, gap, poll);
+    const Duration limit = penalty_ == max_penalty ? probe : worthwhile;
+    const Duration took = poll_for(limit, gap, may_yield(), poll);
     if (took <= worthwhile) {
       penalty_ /= 2;
     } else if (took != Duration::max()) {
@@ -57,16 +59,31 @@ class Spin {
   /// One that takes longer still has lost the CPU for a time slice, which a woken sleeper would
   /// not.
   static constexpr Duration costly_yield = std::chrono::microseconds{750};
-  /// Only a thread whose last few spins all paid takes that risk.
   static constexpr int yielding_penalty = 7;
   static constexpr int max_penalty = 511;
+  static constexpr int brief_tries = 16;
+
+  /// That risk is taken only under heavy load: the last few spins all paid or, where none can pay
+  /// without a yield, the waits have come in quick succession.
+  bool may_yield() noexcept {
+    const TimePoint before = std::exchange(last_spin_, std::chrono::steady_clock::now());
+    return penalty_ <= yielding_penalty || last_spin_ - before < (penalty_ + 1) * probe;
+  }
+
+  template <class Poll>
+  bool briefly(Duration limit, Duration gap, Poll& poll) noexcept {
+    if (brief_tries_left_ == 0) return false;
+    const bool paid = poll_for(limit, gap, false, poll) != Duration::max();
+    brief_tries_left_ = paid ? brief_tries : brief_tries_left_ - 1;
+    return paid;
+  }
 
   /// The time spent up to the last poll that failed, or Duration::max() if all did.
   template <class Poll>
-  Duration poll_for(Duration limit, Duration gap, Poll& poll) noexcept {
+  Duration poll_for(Duration limit, Duration gap, bool yields, Poll& poll) noexcept {
     const TimePoint start = std::chrono::steady_clock::now();
     TimePoint next_yield = shares_cpu_ ? start : start + between_yields;
-    if (penalty_ > yielding_penalty) next_yield = TimePoint::max();
+    if (!yields) next_yield = TimePoint::max();
     for (TimePoint now = start; now - start < limit;) {
       const Duration spent = now - start;
       if (now < next_yield) {
@@ -90,6 +107,8 @@ class Spin {
 
   int penalty_ = 2 * yielding_penalty + 1;
   int skips_left_ = 0;
+  int brief_tries_left_ = 0;
+  TimePoint last_spin_;
   bool shares_cpu_ = false;
 };
 

@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "dynpool/detail/job.hpp"
-#include "platform/cache.hpp"
 #include "queue/list.hpp"
+#include "queue/segment.hpp"
 
 namespace dynpool::detail {
 
@@ -31,8 +31,8 @@ class KeyTable {
     Job* const next = entry->second.first();
     if (next != nullptr) {
       remove(*next, entry->second);
-      if (!entry->second.empty())
-        prefetch_to_write(entry->second.first(), sizeof(Job) + cache_line);
+      // The removal has just written to the job behind, so it is the one after that which is due.
+      if (Job* const behind = entry->second.first()) prefetch_job(List<Job>::after(*behind));
     } else {
       chains_.erase(entry);
       if (chains_.empty() && chains_.bucket_count() > buckets_kept) Chains{}.swap(chains_);

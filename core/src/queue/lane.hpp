@@ -106,7 +106,7 @@ class Lane {
   void prefetch_next_job() noexcept {
     Cell* const cell = front();
     if (cell == nullptr || cell->ops.load(std::memory_order_relaxed) != &job_ops) return;
-    prefetch_to_write(body_at<Job*>(cell->payload.body.data()), sizeof(Job) + cache_line);
+    prefetch_job(body_at<Job*>(cell->payload.body.data()));
   }
 
   void grow();

@@ -17,6 +17,11 @@ struct alignas(cache_line) Cell {
 };
 static_assert(sizeof(Cell) == cache_line);
 
+/// Starts to fetch a job, if there is one, and the start of its body.
+inline void prefetch_job(const Job* job) noexcept {
+  if (job != nullptr) prefetch_to_write(job, sizeof(Job) + cache_line);
+}
+
 /// Two pages of cells.
 struct Segment {
   static constexpr int size = 127;
@@ -69,7 +74,7 @@ class Claim {
     segment_ = &segment;
     cache_ = &cache;
   }
-  void take(Job& job) noexcept { destination_ = Task{Ref<Job>::adopt(&job)}; }
+  void take(Job& job) noexcept { destination_.fill(Ref<Job>::adopt(&job)); }
 
   /// Null unless the task is a job. Jobs need no collect().
   Job* job() noexcept { return destination_.job(); }

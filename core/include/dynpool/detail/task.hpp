@@ -78,10 +78,7 @@ class Task {
     }
   }
 
-  explicit Task(Ref<Job> job) noexcept
-      : payload{.stamp = job->ticket.stamp, .tag = job->ticket.tag}, ops_{&job_ops} {
-    ::new (payload.body.data()) Job*(job.leak());
-  }
+  explicit Task(Ref<Job> job) noexcept { fill(std::move(job)); }
 
   Task(Task&& other) noexcept { *this = std::move(other); }
   Task& operator=(Task&& other) noexcept {
@@ -111,6 +108,12 @@ class Task {
   void fill(const TaskOps* ops, Payload& from) noexcept {
     relocate(*ops, from, payload);
     ops_ = ops;
+  }
+  void fill(Ref<Job> job) noexcept {
+    payload.stamp = job->ticket.stamp;
+    payload.tag = job->ticket.tag;
+    ::new (payload.body.data()) Job*(job.leak());
+    ops_ = &job_ops;
   }
   static void relocate(const TaskOps& ops, Payload& from, Payload& to) noexcept {
     to.body = from.body;
