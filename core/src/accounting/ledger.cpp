@@ -14,7 +14,8 @@ bool is_running(std::int64_t busy_word) { return busy_word % 2 != 0; }
 
 }  // namespace
 
-void Ledger::Sum::add(const LiveHistogram& live) noexcept {
+template <class T>
+void Ledger::Sum::add(const LiveHistogram<T>& live) noexcept {
   for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i] += live.buckets[i].get();
   nanoseconds += static_cast<Int128>(live.sum.get());
 }

@@ -23,7 +23,8 @@ class Ledger {
  private:
   /// In integers, so that no order of summing can make a total fall.
   struct Sum {
-    void add(const LiveHistogram& live) noexcept;
+    template <class T>
+    void add(const LiveHistogram<T>& live) noexcept;
     Histogram histogram() const noexcept;
 
     decltype(Histogram::buckets) buckets{};

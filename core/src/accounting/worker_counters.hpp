@@ -32,13 +32,14 @@ inline std::size_t bucket_of(std::int64_t nanoseconds) noexcept {
 }
 
 /// A Histogram that one thread fills while others read it.
+template <class Sum>
 struct LiveHistogram {
   void record(std::int64_t nanoseconds) noexcept {
     buckets[bucket_of(nanoseconds)].add(1);
-    sum.add(static_cast<double>(nanoseconds));
+    sum.add(static_cast<Sum>(nanoseconds));
   }
 
-  Published<double> sum;
+  Published<Sum> sum;
   std::array<Published<std::int64_t>, Histogram::bounds.size() + 1> buckets;
 };
 
@@ -46,8 +47,9 @@ struct LiveHistogram {
 class WorkerCounters : public ListNode<WorkerCounters> {
  public:
   struct Timings {
-    LiveHistogram wait;
-    LiveHistogram run;
+    /// Many tasks wait at once, so only their sum can outgrow an integer, which is quicker.
+    LiveHistogram<double> wait;
+    LiveHistogram<std::int64_t> run;
     Published<std::int64_t> failed;
   };
 

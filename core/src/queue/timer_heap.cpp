@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "platform/cache.hpp"
+
 namespace dynpool::detail {
 
 void TimerHeap::push(Job& job, TimePoint due) {
@@ -13,6 +15,8 @@ void TimerHeap::remove(Job& job) noexcept {
   const Entry last = entries_.back();
   entries_.pop_back();
   if (last.job != &job) sift(job.ticket.alarm_index, last);
+  // The next removal will move this one.
+  if (!entries_.empty()) prefetch_to_write(&entries_.back().job->ticket.alarm_index);
 
   constexpr std::size_t capacity_kept = 1024;
   if (entries_.capacity() > std::max(capacity_kept, 8 * entries_.size())) entries_.shrink_to_fit();
