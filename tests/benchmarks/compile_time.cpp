@@ -31,7 +31,8 @@ std::vector<Case> cases() {
   };
   return {
       including("dynpool", {"dynpool/pool.hpp"}),
-      including("mutex", {test::source_path("tests/benchmarks/executors/mutex_pool.hpp"), "future"}),
+      including("mutex",
+                {test::source_path("tests/benchmarks/executors/mutex_pool.hpp"), "future"}),
 #if __has_include(<oneapi/tbb/task_arena.h>)
       including("tbb", {"oneapi/tbb/task_arena.h", "future"}),
 #endif

@@ -80,6 +80,27 @@ TEST(Coroutine, CancellingItCancelsWhatItAwaits) {
   EXPECT_FALSE(input.set_value(1));
 }
 
+TEST(Coroutine, IsRunByAWorkerThatWaitsForItBetweenTasks) {
+  Log<int> log;
+  Pool pool{"pool", sizes(1, 1, 8), {.on_error = [&](const TaskInfo&, const std::exception_ptr&) {
+              pool.post(log.adder(2));
+              log.add(count_refusals(pool, 3).get());
+            }}};
+  pool.post([] { throw std::range_error{"range"}; });
+  ASSERT_TRUE(log.reaches(2));
+  EXPECT_THAT(log.items(), ElementsAre(0, 2));
+}
+
+TEST(Coroutine, LeavesNothingOfItsPoolBehind) {
+  std::atomic<bool> gone = false;
+  {
+    const Pool pool{
+        "pool", {}, {.on_thread_stop = [guard = on_destruction([&] { gone = true; })] {}}};
+    EXPECT_EQ(count_refusals(pool, 100).get(), 0);
+  }
+  EXPECT_TRUE(gone);
+}
+
 Future<int> bind_and_hop(const PoolHandle& pool, const ContextVar<int>& variable) {
   const ContextScope scope = variable.bind(2);
   co_await pool.schedule();

@@ -31,6 +31,28 @@ TEST_F(Memory, FollowsTheDepthOfTheQueueAndIsReturnedAfterABurst) {
   EXPECT_LE(growth(), a_few_pages);
 }
 
+template <std::size_t Size>
+void post_checked(const PoolHandle& pool, std::atomic<int>& intact, char mark) {
+  std::array<char, Size> bytes{};
+  bytes.fill(mark);
+  pool.post([&intact, bytes, mark] { intact += std::ranges::count(bytes, mark) == Size ? 1 : 0; });
+}
+
+TEST_F(Memory, LargeCapturesStayIntactAndLittleOfThemIsKept) {
+  constexpr int rounds = 3000;
+  std::atomic<int> intact = 0;
+  for (int i = 0; i < rounds; ++i) {
+    if (i == rounds * 2 / 3) gate.open();  // the rest get blocks that have been used
+    post_checked<500>(pool, intact, static_cast<char>(i));
+    post_checked<4096>(pool, intact, static_cast<char>(i));
+    post_checked<9000>(pool, intact, static_cast<char>(i));
+  }
+  ASSERT_TRUE(comes_to_rest(pool));
+  EXPECT_EQ(intact, 3 * rounds);
+  constexpr std::int64_t recycled_blocks = 2 * 1200 * 1024;
+  EXPECT_LE(growth(), recycled_blocks);
+}
+
 TEST_F(Memory, StaysFlatUnderEndlessSubmitAndCancelOnAWedgedPool) {
   pool.post(nothing);  // keeps the head of the queue from moving on
   for (int i = 0; i < many; ++i) {

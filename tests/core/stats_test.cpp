@@ -52,6 +52,21 @@ TEST_F(Measuring, ARunStartsNoEarlierThanItsTaskWasQueued) {
   EXPECT_EQ(pool.stats().run.sum_seconds, 0);
 }
 
+TEST_F(Measuring, ASlowErrorHandlerAddsToTheNextTasksWaitAndNotToItsRun) {
+  Pool slow{"slow",
+            sizes(1, 1, 3),
+            {.on_error = [&](const TaskInfo&, const std::exception_ptr&) { clock->advance(5s); },
+             .clock = clock}};
+  Gate gate;
+  gate.occupy(slow, 1);
+  slow.post([] { throw std::range_error{"range"}; });
+  Future<void> next = slow.submit(nothing);
+  gate.open();
+  next.get();
+  EXPECT_EQ(slow.stats().run.sum_seconds, 0);
+  EXPECT_EQ(slow.stats().wait.sum_seconds, 5);
+}
+
 TEST_F(Measuring, TheQueueCountsAsFullUntilATaskFinishes) {
   Gate gate;
   gate.occupy(pool, 1);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <memory>
 #include <utility>
+
+#include "dynpool/detail/birthplace.hpp"
 
 namespace dynpool::support {
 
@@ -12,11 +12,11 @@ class DeleteUnlessForked {
  public:
   template <class T>
   void operator()(T* object) const {
-    if (getpid() == owner_) std::default_delete<T>{}(object);
+    if (!birthplace_.inherited()) std::default_delete<T>{}(object);
   }
 
  private:
-  pid_t owner_ = getpid();
+  detail::Birthplace birthplace_;
 };
 
 /// Owns state that threads share. A forked child has none of those threads, so it would wait

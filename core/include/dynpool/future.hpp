@@ -66,7 +66,8 @@ class Future {
   /// Future<T>. A value skips it.
   template <class F>
   Future recover(F&& handler) {
-    return attach<detail::On::failure>(job().engine(), detail::no_options, std::forward<F>(handler));
+    return attach<detail::On::failure>(job().engine(), detail::no_options,
+                                       std::forward<F>(handler));
   }
 
   /// A future with the same result or, after `timeout` by the pool's clock, with TimedOut; this

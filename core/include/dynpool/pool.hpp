@@ -66,7 +66,8 @@ class PoolHandle {
   template <detail::TaskBody F>
   Future<detail::ResultOf<F>> submit(const TaskOptions& options, F&& task) const {
     auto job = detail::make_job(engine_, std::forward<F>(task));
-    detail::offer(*engine_, detail::Task{detail::share_new(job)}, &options, detail::WhenFull::apply_policy);
+    detail::offer(*engine_, detail::Task{detail::share_new(job)}, &options,
+                  detail::WhenFull::apply_policy);
     return Future<detail::ResultOf<F>>{std::move(job)};
   }
 

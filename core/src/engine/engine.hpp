@@ -10,6 +10,7 @@
 #include "accounting/full_time.hpp"
 #include "accounting/ledger.hpp"
 #include "accounting/tally.hpp"
+#include "dynpool/detail/birthplace.hpp"
 #include "dynpool/layers.hpp"
 #include "dynpool/pool_options.hpp"
 #include "dynpool/task_options.hpp"
@@ -18,7 +19,6 @@
 #include "engine/idle_workers.hpp"
 #include "engine/waiting_room.hpp"
 #include "membership.hpp"
-#include "platform/birthplace.hpp"
 #include "platform/thread.hpp"
 #include "queue/key_table.hpp"
 #include "queue/ready_queue.hpp"
@@ -86,7 +86,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   /// Ends a task that will never run. It has been counted.
   static void drop(Task& task, Reason reason, bool report = false) noexcept;
   /// `engine` may be null.
-  [[gnu::cold, gnu::noinline]] static void report(const Engine* engine, TaskTag tag, std::exception_ptr error) noexcept;
+  [[gnu::cold, gnu::noinline]] static void report(const Engine* engine, TaskTag tag,
+                                                  std::exception_ptr error) noexcept;
 
   // withdrawal.cpp
   void cancel(Job& job);

@@ -10,8 +10,7 @@ namespace {
 /// A posted task that has a key, a deadline or a context. It has no future.
 class PostedJob final : public Job {
  public:
-  PostedJob(const Engine& owner, Task& task)
-      : Job{nullptr}, owner_{owner}, task_{std::move(task)} {
+  PostedJob(const Engine& owner, Task& task) : Job{nullptr}, owner_{owner}, task_{std::move(task)} {
     ticket.has_future = false;
   }
 
@@ -29,7 +28,8 @@ class PostedJob final : public Job {
 
 }  // namespace
 
-[[gnu::flatten]] bool offer(Engine& engine, Task&& task, const TaskOptions* options, WhenFull when_full) {
+[[gnu::flatten]] bool offer(Engine& engine, Task&& task, const TaskOptions* options,
+                            WhenFull when_full) {
   return engine.offer(task, options, when_full);
 }
 

@@ -54,13 +54,25 @@ void Worker::work() noexcept {
   now_ = engine_.time_.stamp();
   if (!task) take(task);
   for (bool was_queued = !brings_task; task || search(task); was_queued = true) {
-    if (!execute(task, was_queued)) take(task);
+    if (execute(task, was_queued) == Ending::plain) {
+      finish_and_take(task);
+    } else {
+      take(task);
+    }
     if (task) ++streak_;
   }
 }
 
 bool Worker::take(Task& task) noexcept {
   return !engine_.has_surplus_.load(std::memory_order_relaxed) && engine_.queue_.try_pop(task);
+}
+
+void Worker::finish_and_take(Task& task) noexcept {
+  const Ref<Job> job = task.job() != nullptr ? task.take_job() : Ref<Job>{};
+  const bool surplus = engine_.has_surplus_.load(std::memory_order_relaxed);
+  Claim next{task};
+  engine_.finish(job.get(), std::nullopt, now_, surplus ? nullptr : &next);
+  next.collect();
 }
 
 bool Worker::search(Task& task) noexcept {
@@ -135,18 +147,18 @@ bool Worker::help(Job& job) noexcept {
   Task task = engine_.claim_to_run(job);
   if (!task) return false;
   now_ = engine_.time_.stamp();
-  execute(task, true);
+  if (execute(task, true) == Ending::plain) conclude(task, nullptr);
   return true;
 }
 
-bool Worker::execute(Task& task, bool was_queued) noexcept {
+Worker::Ending Worker::execute(Task& task, bool was_queued) noexcept {
   Job* const job = task.job();
   const Stamp started = std::max(now_, task.payload.stamp);
   const Duration waited{started - task.payload.stamp};
   const bool stopped = was_queued && engine_.stopping_.load(std::memory_order_relaxed);
   if (stopped || is_overdue(job, waited)) [[unlikely]] {
     drop(task, stopped ? Reason::shutdown : Reason::expired);
-    return false;
+    return Ending::concluded;
   }
 
   WorkerCounters::Timings& timings = counters_.begin(task.payload.tag, waited.count(), started);
@@ -154,16 +166,9 @@ bool Worker::execute(Task& task, bool was_queued) noexcept {
   now_ = std::max(engine_.time_.stamp(), started);
   counters_.end(timings, now_ - started, error != nullptr, now_);
 
-  const bool has_sequel = error || (job != nullptr && job->ticket.has_future);
-  if (has_sequel || counters_.depth() > 0 || engine_.has_surplus_.load(std::memory_order_relaxed)) {
-    conclude(task, std::move(error));
-    return false;
-  }
-  const Ref<Job> done = job != nullptr ? task.take_job() : Ref<Job>{};
-  Claim next{task};
-  engine_.finish(job, std::nullopt, now_, &next);
-  next.collect();
-  return true;
+  if (!error && (job == nullptr || !job->ticket.has_future)) return Ending::plain;
+  conclude(task, std::move(error));
+  return Ending::concluded;
 }
 
 void Worker::conclude(Task& task, std::exception_ptr error) noexcept {

@@ -29,17 +29,21 @@ class alignas(cache_line) Worker {
   std::shared_ptr<Engine> spare_engine;
 
  private:
+  /// A task that succeeds and has no future ends plainly: all that is left is to count it.
+  enum class Ending : bool { plain, concluded };
+
   void live(const std::shared_ptr<Thread>& thread) noexcept;
   void call_hook(const std::function<void()>& hook) noexcept;
   /// Until the worker retires. Compiled as one piece, but for the members marked noinline.
   [[gnu::flatten]] void work() noexcept;
   bool take(Task& task) noexcept;
+  /// Counts a task that ended plainly and puts the next in its place, for one turn of the lock.
+  void finish_and_take(Task& task) noexcept;
   /// These two return false once the worker has retired.
   [[gnu::noinline]] bool search(Task& task) noexcept;
   bool park() noexcept;
   TimePoint leaves_at() const noexcept;
-  /// Returns whether it has also looked for the next task, which is then in `task` if there is one.
-  bool execute(Task& task, bool was_queued) noexcept;
+  Ending execute(Task& task, bool was_queued) noexcept;
   [[gnu::noinline]] void conclude(Task& task, std::exception_ptr error) noexcept;
   [[gnu::noinline]] void drop(Task& task, Reason reason) noexcept;
   bool is_overdue(const Job* job, Duration waited) const noexcept;

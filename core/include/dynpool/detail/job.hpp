@@ -25,7 +25,8 @@ namespace detail {
 class Engine;
 
 const std::shared_ptr<Engine>& engine_of(const PoolHandle& pool);
-/// A copy of `engine`. A worker reuses the one that its last job had, which spares the shared count.
+/// A copy of `engine`. A worker reuses the one that its last job had, which spares the shared
+/// count.
 std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept;
 
 /// A task that needs more than a queue cell, and at the same time the shared state of a future.
