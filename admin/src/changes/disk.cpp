@@ -15,12 +15,21 @@ void Disk::replace(const std::filesystem::path& path, std::string content) {
   };
   if (unfinished_.valid()) await(Duration::zero());
 
-  const auto write = std::make_shared<std::packaged_task<void()>>(
-      [replace = replace_, path, content = std::move(content)] { replace(path, content); });
+  // As a value, the error leaves the future. Were it thrown through it, the two threads would share
+  // its count, which is in the standard library and so invisible to ThreadSanitizer.
+  const auto write = std::make_shared<std::packaged_task<std::exception_ptr()>>(
+      [replace = replace_, path, content = std::move(content)]() -> std::exception_ptr {
+        try {
+          replace(path, content);
+          return nullptr;
+        } catch (...) {
+          return std::current_exception();
+        }
+      });
   unfinished_ = write->get_future();
   support::start_detached("dynpool-disk", [write] { (*write)(); });
   await(patience_);
-  unfinished_.get();
+  if (const std::exception_ptr error = unfinished_.get()) std::rethrow_exception(error);
 }
 
 }  // namespace dynpool::changes

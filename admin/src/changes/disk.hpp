@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <exception>
 #include <filesystem>
 #include <functional>
 #include <future>
@@ -27,7 +28,7 @@ class Disk {
  private:
   Replace replace_ = config::replace_file;
   Duration patience_ = std::chrono::seconds{3};
-  std::future<void> unfinished_;
+  std::future<std::exception_ptr> unfinished_;
 };
 
 }  // namespace dynpool::changes
