@@ -74,6 +74,31 @@ TEST_F(FleetAgent, GivesALaterPoolItsSettingsAndTriesARefusalAgainWhenThereIsRoo
   EXPECT_TRUE(eventually([&] { return orders->settings().core_pool_size == 6; }));
 }
 
+TEST_F(FleetAgent, GivesALaterPoolTheLastGoodValueIfTheNewestIsUnreadable) {
+  const EtcdCluster etcd;
+  etcd.put("/dynpool/checkout/pools/mail", R"({"queueCapacity": 7})");
+  etcd.put("/dynpool/checkout/pools/orders", R"({"maxPoolSize": 8})");
+  configure({{"etcd", etcd.urls()}});
+  start();
+  ASSERT_TRUE(max_size_becomes(8));
+  etcd.put("/dynpool/checkout/pools/mail", R"({"queueCapacty": 9})");
+  etcd.put("/dynpool/checkout/pools/orders", R"({"maxPoolSize": 9})");
+  ASSERT_TRUE(max_size_becomes(9));
+  EXPECT_EQ(Pool("mail", {}, pool_options()).settings().queue_capacity, 7);
+}
+
+TEST_F(FleetAgent, TakesAwayWhatAnEarlierControllerLeftInAPool) {
+  const EtcdCluster etcd;
+  etcd.put("/dynpool/checkout/pools/orders", R"({"maxPoolSize": 8})");
+  configure({{"etcd", etcd.urls()}});
+  start();
+  ASSERT_TRUE(max_size_becomes(8));
+  server.reset();
+  etcd.ctl({"del", "/dynpool/checkout/pools/orders"});
+  server.emplace(options);
+  EXPECT_TRUE(max_size_becomes(4));
+}
+
 TEST_F(FleetAgent, EndsACanaryByItselfThoughEtcdIsGoneAndDoesNotStoreIt) {
   EtcdCluster etcd;
   etcd.put("/dynpool/checkout/pools/orders", R"({"maxPoolSize": 8})");
@@ -154,10 +179,16 @@ class BrokenEtcd {
           }
         }} {}
 
+  fleet::Connection connection(const std::string& user = "") const {
+    fleet::Connection made{.endpoints = {{.host = "127.0.0.1", .port = listener_.port()}},
+                           .timeout = patience};
+    made.user = user;
+    return made;
+  }
+
   /// The error that reading, and then watching, the pools of a service ends in.
-  std::string failure() const try {
-    fleet::Etcd etcd{
-        {.endpoints = {{.host = "127.0.0.1", .port = listener_.port()}}, .timeout = patience}};
+  std::string failure(const std::string& user = "") const try {
+    fleet::Etcd etcd{connection(user)};
     fleet::Listing pools = etcd.list({"/p/", /*max_keys=*/2, /*max_bytes=*/100});
     etcd.watch(pools, patience, [] {});
     return "none";
@@ -186,6 +217,7 @@ TEST(FleetEtcd, TakesNoBrokenOrOversizedReplyForAnAnswer) {
       {{"<html>"}, "not etcd's"},
       {{std::string(100'000, '[')}, "not etcd's"},
       {{endless}, "longer than"},
+      {{page(json::dump(std::vector<int>(fleet::max_message_values)))}, "not etcd's"},
       {{R"({"header":{}})"}, "no valid revision"},
       {{R"({"header":{"revision":"9223372036854775807"}})"}, "no valid revision"},
       {{header + R"(,"more":true})"}, "brings none"},
@@ -198,6 +230,27 @@ TEST(FleetEtcd, TakesNoBrokenOrOversizedReplyForAnAnswer) {
   for (const auto& [bodies, cause] : cases) {
     EXPECT_THAT(BrokenEtcd{bodies}.failure(), HasSubstr(cause));
   }
+}
+
+TEST(FleetEtcd, LogsInAgainHoweverItIsToldThatItsTokenHasExpired) {
+  const std::string token = R"({"header":{},"token":"t"})";
+  const std::string page = R"({"header":{"revision":"5"}})";
+  const fleet::Listing wanted{"/p/", /*max_keys=*/2, /*max_bytes=*/100};
+  {
+    const BrokenEtcd newer{{token, page, R"({"code":16,"message":"invalid"})", token, page}};
+    fleet::Etcd etcd{newer.connection("user")};
+    etcd.list(wanted);
+    EXPECT_NO_THROW(etcd.list(wanted));
+  }
+  const BrokenEtcd silent{{token, "", token, page}};
+  fleet::Etcd etcd{silent.connection("user")};
+  EXPECT_THROW(etcd.list(wanted), fleet::EtcdError);
+  EXPECT_NO_THROW(etcd.list(wanted));
+}
+
+TEST(FleetEtcd, QuotesNoReplyToItsPassword) {
+  EXPECT_THAT(BrokenEtcd{{"you sent hunter2"}}.failure("user"),
+              testing::AllOf(HasSubstr("not etcd's"), Not(HasSubstr("hunter2"))));
 }
 
 TEST(FleetEtcd, ListsMoreKeysThanFitOnAPage) {

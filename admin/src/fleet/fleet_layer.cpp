@@ -14,9 +14,11 @@ constexpr const char* fleet_actor = "etcd";
 }  // namespace
 
 FleetLayer::FleetLayer(PoolHandle pool, const Proposal& accepted) : pool_{std::move(pool)} {
-  if (accepted.revision == 0) return;
-  // These once held together, whatever lies beneath them now.
-  const std::string reason = fmt::format("revision {}, as last known", accepted.revision);
+  // These once held together, whatever lies beneath them now. With none, the write takes away what
+  // an earlier controller has left.
+  const std::string reason = accepted.revision == 0
+                                 ? "no revision is known"
+                                 : fmt::format("revision {}, as last known", accepted.revision);
   if (try_write(accepted, reason, /*allow_conflicts=*/true).empty()) accepted_ = accepted;
 }
 

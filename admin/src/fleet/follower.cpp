@@ -59,14 +59,19 @@ void Follower::follow(Orders orders) {
 
 void Follower::adopt(const PoolHandle& pool) {
   std::unique_lock lock{mutex_};
-  const Proposal accepted = value_or_empty(memory_, pool.name()).accepted;
-  const Proposal latest = value_or_empty(*orders_, pool.name()).lasting;
+  const Recollection known = value_or_empty(memory_, pool.name());
+  std::shared_ptr<const Orders> orders = orders_;
   lock.unlock();
 
-  auto layer = std::make_shared<FleetLayer>(pool, accepted);
-  layer->offer(latest);
-  // Orders that have come in meanwhile reach it at the next tick.
-  lock.lock();
+  auto layer = std::make_shared<FleetLayer>(pool, known.accepted);
+  const auto order = [&] { return value_or_empty(*orders, pool.name()).lasting; };
+  if (!order().error.empty() && known.latest.revision != 0) layer->offer(known.latest);
+  // Until it is a member, new orders pass it by.
+  for (;; lock.unlock()) {
+    layer->offer(order());
+    lock.lock();
+    if (std::exchange(orders, orders_) == orders_) break;
+  }
   members_.push_back(std::move(layer));
   pools_changed_ = true;
 }

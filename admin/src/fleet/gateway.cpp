@@ -14,8 +14,9 @@ namespace {
 
 using Code = EtcdError::Code;
 
-json::Json send(const http::ClientRequest& request, const std::stop_token& stop) try {
-  return read_message(http::fetch(request, stop).body);
+json::Json send(const http::ClientRequest& request, const std::stop_token& stop,
+                bool may_quote = true) try {
+  return read_message(http::fetch(request, stop).body, may_quote);
 } catch (const http::ClientError& error) {
   throw EtcdError{error.what()};
 }
@@ -44,6 +45,9 @@ json::Json Gateway::call(std::string_view method, const json::Json& request,
       give_up_on(member);
     }
   }
+  // Some versions of etcd answer a token that has expired by closing the connection.
+  lock.lock();
+  token_.reset();
   throw EtcdError{fmt::format("no etcd member answers ({})", fmt::join(causes, "; "))};
 }
 
@@ -121,7 +125,9 @@ std::string Gateway::log_in(std::size_t member, const std::stop_token& stop) {
   const json::Json user{{"name", connection_.user}, {"password", connection_.password}};
   std::string token;
   try {
-    const json::Json reply = send(request_to(member, "auth/authenticate", user, ""), stop);
+    // A proxy may echo the password.
+    const json::Json reply =
+        send(request_to(member, "auth/authenticate", user, ""), stop, /*may_quote=*/false);
     token = json::Node{reply}.at("token").text();
   } catch (const EtcdError& error) {
     // Authentication is off. Going on without lets a fleet get its passwords before it is on.

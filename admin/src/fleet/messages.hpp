@@ -38,9 +38,11 @@ class EtcdError : public std::runtime_error {
 
 /// The most that one reply, or one message of a stream, may have.
 inline constexpr std::size_t max_message_bytes = std::size_t{8} << 20;
+inline constexpr std::size_t max_message_values = 100'000;
 
-/// A message without its wrapping. Throws EtcdError if it is an error, or is not etcd's.
-json::Json read_message(std::string_view text);
+/// A message without its wrapping. Throws EtcdError if it is an error, or is not etcd's. Only
+/// with `may_quote` does that show the text.
+json::Json read_message(std::string_view text, bool may_quote = true);
 
 /// Cuts a stream, which comes in pieces of any size, into messages. Throws EtcdError.
 class MessageSplitter {

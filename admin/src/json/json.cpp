@@ -34,15 +34,15 @@ std::string_view explanation(std::string_view message) {
 /// would take in silence or at great cost.
 class Inspector final : public nlohmann::json_sax<Json> {
  public:
-  explicit Inspector(std::string_view text) : text_{text} {}
+  Inspector(std::string_view text, std::size_t max_values) : text_{text}, max_values_{max_values} {}
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
+  bool null() override { return count(); }
+  bool boolean(bool /*value*/) override { return count(); }
+  bool number_integer(number_integer_t /*value*/) override { return count(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return count(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count(); }
+  bool string(string_t& /*value*/) override { return count(); }
+  bool binary(binary_t& /*value*/) override { return count(); }
   bool start_object(std::size_t /*size*/) override { return enter(); }
   bool start_array(std::size_t /*size*/) override { return enter(); }
   bool end_object() override { return leave(); }
@@ -76,12 +76,17 @@ class Inspector final : public nlohmann::json_sax<Json> {
     std::string key;
   };
 
+  bool count() {
+    if (++values_ > max_values_) throw Unreadable{fmt::format("more than {} values", max_values_)};
+    return true;
+  }
+
   bool enter() {
     if (levels_.size() == max_depth) {
       throw Unreadable{fmt::format("nested more than {} levels deep", max_depth)};
     }
     levels_.emplace_back();
-    return true;
+    return count();
   }
 
   bool leave() {
@@ -98,12 +103,14 @@ class Inspector final : public nlohmann::json_sax<Json> {
   }
 
   std::string_view text_;
+  std::size_t max_values_;
+  std::size_t values_ = 0;
   std::vector<Level> levels_;
 };
 
 }  // namespace
 
-Json parse(std::string_view text, std::size_t max_bytes) {
+Json parse(std::string_view text, std::size_t max_bytes, std::size_t max_values) {
   if (text.size() > max_bytes) throw Unreadable{fmt::format("larger than {} bytes", max_bytes)};
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw Unreadable{"empty where a JSON document was expected"};
@@ -111,7 +118,7 @@ Json parse(std::string_view text, std::size_t max_bytes) {
   if (const std::size_t nul = text.find('\0'); nul != std::string_view::npos) {
     refuse_at(text, nul, "a NUL byte; the text must be UTF-8, not UTF-16");
   }
-  Inspector inspector{text};
+  Inspector inspector{text, max_values};
   Json::sax_parse(text, &inspector, Json::input_format_t::json, /*strict=*/true,
                   /*ignore_comments=*/true);
   return Json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -25,7 +26,8 @@ inline constexpr std::size_t max_members = 10'000;
 
 /// Reads one document. A BOM, CRLF and comments are fine; duplicate keys, NUL bytes and anything
 /// past the limits are not. Throws Unreadable.
-Json parse(std::string_view text, std::size_t max_bytes = default_max_bytes);
+Json parse(std::string_view text, std::size_t max_bytes = default_max_bytes,
+           std::size_t max_values = SIZE_MAX);
 
 /// On one line. Bytes that are not UTF-8 are replaced.
 std::string dump(const Json& value);
