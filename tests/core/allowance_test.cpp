@@ -51,6 +51,12 @@ TEST(Allowance, CoversOnlyTasksThatAreQueuedWithRoomToSpare) {
   EXPECT_GT(covered, 1000);
 }
 
+TEST(Allowance, CoversAQueueOfTheLargestCapacity) {
+  const Settings settings{.core_pool_size = 2, .max_pool_size = 2, .queue_capacity = INT64_MAX};
+  EXPECT_TRUE(detail::sure_to_queue(2, settings).contain(1'000'000, 0));
+  EXPECT_GT(detail::Room({.threads = 2}, settings).total(), 1'000'000);
+}
+
 TEST(Allowance, ARefusalHoldsOnlyUntilSomethingMakesRoom) {
   using MakeRoom = std::function<void(Pool&, Gate&, Future<void>&)>;
   for (const MakeRoom& make_room : std::vector<MakeRoom>{

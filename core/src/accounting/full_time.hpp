@@ -8,7 +8,7 @@
 namespace dynpool::detail {
 
 /// Adds up the time for which the queue is full. A submitter sees it fill, but it empties by a
-/// worker's finish, which takes no lock: so the meter asks Progress for the time of that finish.
+/// worker's finish, without the pool's lock: so the meter asks Progress when that finish was.
 class FullTime {
  public:
   /// `relief` is the count of finished tasks at which there will be room, or Progress::never if

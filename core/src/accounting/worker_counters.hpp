@@ -47,7 +47,7 @@ struct LiveHistogram {
 class WorkerCounters : public ListNode<WorkerCounters> {
  public:
   struct Timings {
-    /// Many tasks wait at once, so only their sum can outgrow an integer, which is quicker.
+    /// An integer adds up sooner, but many tasks wait at once and their sum would outgrow one.
     LiveHistogram<double> wait;
     LiveHistogram<std::int64_t> run;
     Published<std::int64_t> failed;

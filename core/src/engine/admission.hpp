@@ -23,6 +23,11 @@ struct Load {
   std::int64_t finished = 0;
 };
 
+/// Cut to what no load can reach, so that the largest can be added to.
+constexpr std::int64_t capacity_of(const Settings& settings) {
+  return std::min(settings.queue_capacity, std::int64_t{1} << 60);
+}
+
 /// How a Load fits the settings.
 struct Room {
   constexpr Room(const Load& load, const Settings& settings)
@@ -30,7 +35,7 @@ struct Room {
             std::min(load.threads, settings.max_pool_size) - load.running, 0)},
         spare_workers{std::max<std::int64_t>(free_workers - load.ready, 0)},
         backlog{std::max<std::int64_t>(load.ready - free_workers, 0)},
-        slots{settings.queue_capacity - backlog - load.held} {}
+        slots{capacity_of(settings) - backlog - load.held} {}
 
   /// For how many more tasks there is room without a new thread.
   constexpr std::int64_t total() const { return spare_workers + std::max<std::int64_t>(slots, 0); }
@@ -83,7 +88,7 @@ struct Bounds {
 constexpr Bounds sure_to_queue(std::int64_t threads, const Settings& settings) {
   if (threads < std::max<std::int64_t>(settings.core_pool_size, 1)) return {};
   const std::int64_t workers = std::min(threads, settings.max_pool_size);
-  const std::int64_t slots = settings.queue_capacity - 1;
+  const std::int64_t slots = capacity_of(settings) - 1;
   if (slots < 0) return {workers, workers - 1, 0};
   const bool grows_first =
       settings.growth == Growth::threads_first && threads < settings.max_pool_size;

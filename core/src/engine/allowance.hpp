@@ -13,8 +13,8 @@ namespace dynpool::detail {
 /// What the last count of the load says of the next tasks, so that most need no count of their own.
 /// It reads what the workers write, which costs a cache miss, only when it has to.
 ///
-/// It also records the peaks of the load, exactly at no cost: it runs out whenever the next task
-/// could set a record or fill the queue. Guarded by the pool's lock.
+/// It also records the peaks of the load, at no cost: it runs out whenever the next task could set
+/// a record or fill the queue. Guarded by the pool's lock.
 class Allowance {
  public:
   /// Whether one more task is sure to be queued, after which `held` would wait behind their keys.
@@ -48,9 +48,11 @@ class Allowance {
 
   /// Notes that `load` had no room for any task.
   void deny(const ReadyQueue& queue, const Load& load) noexcept {
-    denied_at_ = queue.pushed() - load.ready + load.finished;
+    const std::int64_t popped = queue.pushed() - load.ready;
+    denied_at_ = popped + load.finished;
   }
-  /// Whether that still holds: since then no task has left the queue, and none has finished.
+  /// Whether that still holds: since then no task has left the queue, and none has finished. Once
+  /// it does not, it is forgotten, and asking is free again.
   bool is_denied(const ReadyQueue& queue) noexcept {
     if (denied_at_ == not_denied) return false;
     if (queue.popped() + queue.progress().finished.load() == denied_at_) return true;

@@ -12,7 +12,7 @@ namespace dynpool::detail {
 ///
 /// The invariant: while a task is ready and a worker is parked, some worker is searching. Waking
 /// costs microseconds, so nobody is woken while one is. Three parties can break the invariant, and
-/// each writes first and then looks at what the others write, all with sequential consistency:
+/// each writes first and then looks at what the others write, ordered by a fence or by the lock:
 ///
 ///   a submitter publishes its task,          then summons if needs_searcher();
 ///   a searcher that found work stops,        then summons if needs_searcher() and more is ready;

@@ -11,7 +11,7 @@ namespace {
 class PostedJob final : public Job {
  public:
   PostedJob(const Engine& owner, Task& task) : Job{nullptr}, owner_{owner}, task_{std::move(task)} {
-    ticket.has_future = false;
+    ticket.ends_plainly = true;
   }
 
  private:
@@ -144,7 +144,7 @@ void Engine::hold(const Lane& lane, Task& task) noexcept {
 }
 
 void Engine::prepare(Job& job, const TaskOptions& options) {
-  if (&options != &no_options) {
+  if (&options != &no_options) {  // which is what a new ticket says
     job.ticket.tag = tag_for(options);
     job.ticket.deadline = options.deadline.value_or(TimePoint::max());
     if (options.key) job.ticket.key = options.key->value();

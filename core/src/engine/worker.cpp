@@ -166,7 +166,7 @@ Worker::Ending Worker::execute(Task& task, bool was_queued) noexcept {
   now_ = std::max(engine_.time_.stamp(), started);
   counters_.end(timings, now_ - started, error != nullptr, now_);
 
-  if (!error && (job == nullptr || !job->ticket.has_future)) return Ending::plain;
+  if (!error && (job == nullptr || job->ticket.ends_plainly)) return Ending::plain;
   conclude(task, std::move(error));
   return Ending::concluded;
 }

@@ -26,7 +26,7 @@ void Job::destroy() noexcept {
   exchange_source({});
   if (const ThreadRole role = this_thread_role;
       role.worker != nullptr && role.engine == engine_.get()) {
-    role.worker->spare_engine.swap(engine_);
+    role.worker->spare_engine.swap(engine_);  // no destructor uses it
   }
   delete this;
 }

@@ -13,7 +13,7 @@ struct Resumption::Start {
 };
 constinit thread_local Resumption::Start* Resumption::Start::innermost = nullptr;
 
-bool Resumption::start(Ref<Resumption> self, Ref<Job> source) noexcept {
+bool Resumption::start(Ref<Resumption> self, const Ref<Job>& source) noexcept {
   Start start{self.get()};
   self->start_ = &start;
   Start* const outer = std::exchange(Start::innermost, &start);

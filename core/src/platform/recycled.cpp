@@ -38,6 +38,7 @@ std::size_t kind_of(std::size_t size) noexcept {
 }
 
 /// How many blocks change hands at once: fewer of the large ones, so that little memory lies idle.
+/// Of each kind, a thread keeps at most 64 KiB and the depot 1 MiB.
 constexpr std::size_t batch_of(std::size_t kind) noexcept {
   return std::min(largest_batch, 512 / kinds[kind]);
 }

@@ -63,8 +63,8 @@ class Spin {
   static constexpr int max_penalty = 511;
   static constexpr int brief_tries = 16;
 
-  /// That risk is taken only under heavy load: the last few spins all paid or, where none can pay
-  /// without a yield, the waits have come in quick succession.
+  /// A costly yield is risked only under heavy load: the last few spins all paid or, where none can
+  /// pay without a yield, the waits have come in quick succession.
   bool may_yield() noexcept {
     const TimePoint before = std::exchange(last_spin_, std::chrono::steady_clock::now());
     return penalty_ <= yielding_penalty || last_spin_ - before < (penalty_ + 1) * probe;

@@ -15,12 +15,12 @@ class Resumption final : public Job {
  public:
   Resumption(std::shared_ptr<Engine> engine, std::coroutine_handle<> coroutine, Ref<Job>& failed)
       : Job{std::move(engine)}, coroutine_{coroutine}, failed_{failed} {
-    ticket.has_future = false;
+    ticket.ends_plainly = true;
   }
 
   /// Offers the job, after `source` if there is one. Returns false if it came straight back, being
   /// refused or run by the caller: the coroutine then just goes on, and a loop needs no stack.
-  static bool start(Ref<Resumption> self, Ref<Job> source) noexcept;
+  static bool start(Ref<Resumption> self, const Ref<Job>& source) noexcept;
 
  private:
   struct Start;
@@ -102,24 +102,24 @@ struct CoroutinePromise<void> : PromiseBase<void> {
 /// The part of an awaiter that suspends and later resumes on a pool.
 class PoolAwaiter {
  protected:
-  /// Once started, the coroutine may run elsewhere and destroy this awaiter.
+  /// Once started, the coroutine may run elsewhere and destroy this awaiter: hence the copies.
   template <class Promise>
   bool suspend(std::coroutine_handle<Promise> coroutine, std::shared_ptr<Engine> engine,
-               const TaskOptions& options, Ref<Job> source) {
+               const TaskOptions& options, Ref<Job> source) {  // NOLINT(*-value-param)
     auto resumption = Ref<Resumption>::make(std::move(engine), coroutine, failed_);
     prepare(*resumption, options);
     if constexpr (requires { coroutine.promise().dynpool_job(); }) {
       auto& job = coroutine.promise().dynpool_job();
       job.suspends_on(resumption);
       Ref<const Bindings> callers = std::move(job.callers_context);
-      if (!Resumption::start(std::move(resumption), std::move(source))) {
+      if (!Resumption::start(std::move(resumption), source)) {
         job.callers_context = std::move(callers);
         return false;
       }
       Bindings::exchange(std::move(callers));
       return true;
     } else {
-      return Resumption::start(std::move(resumption), std::move(source));
+      return Resumption::start(std::move(resumption), source);
     }
   }
 

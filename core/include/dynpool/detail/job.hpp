@@ -32,7 +32,8 @@ std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept;
 /// A task that needs more than a queue cell, and at the same time the shared state of a future.
 ///
 /// One party at a time owns a job's outcome: whoever took it from the queue, or won claim(). That
-/// party writes the result and then calls settle(), after which the result belongs to the future.
+/// party writes the result and, if there is a future, calls settle(); the result is then the
+/// future's.
 class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
  public:
   /// With no engine, what depends on the job runs on the thread that settles it.
@@ -67,7 +68,7 @@ class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
   virtual void invoke() {}
   /// Destroys the body, whether or not it ran.
   virtual void discard() noexcept { forget_context(); }
-  /// The last step, once the pool has counted the outcome.
+  /// The last step, once the pool has counted the outcome; but see Ticket::ends_plainly.
   virtual void conclude(Ref<Job> self) noexcept { settle(std::move(self)); }
   /// The job's time_out alarm has rung or, with `early`, never will.
   virtual void time_out(bool /*early*/) noexcept {}
@@ -151,7 +152,7 @@ Ref<Job> share_new(const Ref<T>& job) noexcept {
 /// Notes the options and the caller's context in a job.
 void prepare(Job& job, const TaskOptions& options);
 
-/// Offers a prepared job without blocking or throwing. If it is refused, its future says so.
+/// Offers a prepared job without blocking or throwing. If it is refused, it is concluded as such.
 void dispatch(Ref<Job> job) noexcept;
 
 /// Prepares a job and offers it at `time`. Throws Rejected.

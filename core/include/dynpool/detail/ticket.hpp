@@ -52,8 +52,8 @@ struct Ticket {
   std::optional<std::uint64_t> key;
   TaskTag tag;
   bool takes_stop_token = false;
-  /// If not, a run that succeeds needs no conclude().
-  bool has_future = true;
+  /// Nothing waits for it, so a run that succeeds needs no conclude().
+  bool ends_plainly = false;
 
   Place place = Place::nowhere;
   Alarm alarm = Alarm::none;
