@@ -23,6 +23,7 @@ class Mutex {
   /// the two steps is missed, and so sleeps with a timeout.
   void unlock() noexcept {
     const bool has_sleeper = word_.load(std::memory_order_relaxed) == slept_on;
+    turns_.store(turns_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
     word_.store(unlocked, std::memory_order_release);
     if (has_sleeper) [[unlikely]]
       futex_wake(&word_, 1);
@@ -36,6 +37,8 @@ class Mutex {
   void lock_contended() noexcept;
 
   FutexWord word_{unlocked};
+  /// How often it has been held. It wraps.
+  std::atomic<std::uint32_t> turns_{0};
 };
 
 using Lock = std::unique_lock<Mutex>;
