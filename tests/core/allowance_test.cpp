@@ -94,9 +94,13 @@ TEST(Allowance, ARepeatedRefusalFollowsThePolicyAndTheStateOfTheMoment) {
   int destroyed = 0;
   for (int i = 0; i < 3; ++i) pool.post([guard = on_destruction([&] { ++destroyed; })] {});
   EXPECT_EQ(destroyed, 3);
+  Future<void> discarded = pool.submit(nothing);
+  EXPECT_EQ(drop_of(discarded), Reason::saturated);
+  Future<void> late = pool.submit({.deadline = pool.now()}, nothing);
+  EXPECT_EQ(drop_of(late), Reason::expired);
   pool.shutdown();
   EXPECT_EQ(rejection_of_post(pool), Reason::shutdown);
-  EXPECT_EQ(pool.stats().rejected_for(Reason::saturated), 3);
+  EXPECT_EQ(pool.stats().rejected_for(Reason::saturated), 4);
 }
 
 }  // namespace

@@ -130,6 +130,8 @@ class Engine : public std::enable_shared_from_this<Engine> {
   int level_of(TaskTag tag) const noexcept {
     return settings_.ordering == Ordering::priority ? tag.priority : 0;
   }
+  /// Under overload, most refusals need neither a count nor the clock.
+  bool is_sure_to_discard(const Job* job, WhenFull when_full) noexcept;
   [[gnu::noinline]] bool count_and_submit(Lock lock, Task& task, WhenFull when_full);
   /// Without the lock.
   void turn_away(Task& task, const Refusal& refusal, bool may_throw);

@@ -55,8 +55,7 @@ bool Engine::offer(Task& task, const TaskOptions* options, WhenFull when_full) {
 bool Engine::submit(Task& task, WhenFull when_full) {
   Lock lock{mutex_};
   const Job* const job = task.job();
-  if (allowance_.is_denied(queue_) && job == nullptr &&
-      (when_full == WhenFull::give_up || settings_.rejection == Rejection::discard)) {
+  if (is_sure_to_discard(job, when_full)) {
     tally_.turn_away(Loss::rejection(Reason::saturated));
     lock.unlock();
     drop(task, Reason::saturated);
@@ -75,6 +74,15 @@ bool Engine::submit(Task& task, WhenFull when_full) {
   if (has_key && !behind_key) keys_.take(*job->ticket.key);
   behind_key ? hold(lane, task) : enqueue(lock, lane, task);
   return true;
+}
+
+bool Engine::is_sure_to_discard(const Job* job, WhenFull when_full) noexcept {
+  if (!allowance_.is_denied(queue_)) return false;
+  // Such a job may count as expired or cancelled instead.
+  if (job != nullptr && (job->ticket.deadline != TimePoint::max() || job->cancel_requested())) {
+    return false;
+  }
+  return when_full == WhenFull::give_up || settings_.rejection == Rejection::discard;
 }
 
 bool Engine::count_and_submit(Lock lock, Task& task, WhenFull when_full) {

@@ -25,15 +25,13 @@ namespace detail {
 class Engine;
 
 const std::shared_ptr<Engine>& engine_of(const PoolHandle& pool);
-/// A copy of `engine`. A worker reuses the one that its last job had, which spares the shared
-/// count.
+/// A copy of `engine`. A worker reuses its last job's, and so leaves the shared count alone.
 std::shared_ptr<Engine> share(const std::shared_ptr<Engine>& engine) noexcept;
 
 /// A task that needs more than a queue cell, and at the same time the shared state of a future.
 ///
 /// One party at a time owns a job's outcome: whoever took it from the queue, or won claim(). That
-/// party writes the result and, if there is a future, calls settle(); the result is then the
-/// future's.
+/// party writes the result and, if there is a future, hands it over with settle().
 class Job : public Recycled, public ListNode<Job>, public ListNode<Job, ByAge> {
  public:
   /// With no engine, what depends on the job runs on the thread that settles it.

@@ -116,7 +116,7 @@ class Task {
     ops_ = &job_ops;
   }
   static void relocate(const TaskOps& ops, Payload& from, Payload& to) noexcept {
-    to.body = from.body;
+    to.body = from.body;  // not as a whole: a wide load would wait for the stamp just written
     to.stamp = from.stamp;
     to.tag = from.tag;
     if (ops.relocate != nullptr) ops.relocate(from.body.data(), to.body.data());

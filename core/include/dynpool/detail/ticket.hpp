@@ -9,7 +9,7 @@ namespace dynpool::detail {
 
 struct Segment;
 
-/// The options that every task has room for.
+/// The options that every task has room for. With no padding, they are written in one piece.
 struct alignas(4) TaskTag {
   std::int16_t priority = 0;
   /// An index into the pool's task names. Zero: no name.
