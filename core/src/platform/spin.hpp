@@ -59,6 +59,8 @@ class Spin {
   /// One that takes longer still has lost the CPU for a time slice, which a woken sleeper would
   /// not.
   static constexpr Duration costly_yield = std::chrono::microseconds{750};
+  /// No yield for so long, then.
+  static constexpr Duration after_costly_yield = std::chrono::milliseconds{200};
   static constexpr int yielding_penalty = 7;
   static constexpr int max_penalty = 511;
   static constexpr int brief_tries = 16;
@@ -67,6 +69,7 @@ class Spin {
   /// pay without a yield, the waits have come in quick succession.
   bool may_yield() noexcept {
     const TimePoint before = std::exchange(last_spin_, std::chrono::steady_clock::now());
+    if (last_spin_ < yields_from_) return false;
     return penalty_ <= yielding_penalty || last_spin_ - before < (penalty_ + 1) * probe;
   }
 
@@ -94,7 +97,7 @@ class Spin {
         std::this_thread::yield();
         const TimePoint before = std::exchange(now, std::chrono::steady_clock::now());
         if (now - before > costly_yield) {
-          penalty_ = max_penalty;
+          yields_from_ = now + after_costly_yield;
           break;
         }
         shares_cpu_ = now - before > idle_yield;
@@ -109,6 +112,7 @@ class Spin {
   int skips_left_ = 0;
   int brief_tries_left_ = 0;
   TimePoint last_spin_;
+  TimePoint yields_from_;
   bool shares_cpu_ = false;
 };
 
