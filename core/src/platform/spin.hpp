@@ -37,13 +37,14 @@ class Spin {
       return at_least > Duration::zero() && briefly(at_least, gap, poll);
     }
     brief_tries_left_ = brief_tries;
-    // Two threads that take turns to sleep find each other again only if one outlasts a wake.
-    const Duration limit = penalty_ == max_penalty ? probe : worthwhile;
-    const Duration took = poll_for(limit, gap, may_yield(), poll);
+    // Two threads that take turns to sleep find each other again only if one outlasts a wake. If
+    // they have, the next spin pays in the usual time.
+    const bool probes = !std::exchange(was_late_, false) && penalty_ >= low_penalty;
+    const Duration took = poll_for(probes ? probe : worthwhile, gap, may_yield(), poll);
     if (took <= worthwhile) {
       penalty_ /= 2;
     } else if (took != Duration::max()) {
-      penalty_ = max_penalty - 1;
+      was_late_ = true;
     } else {
       skips_left_ = penalty_ = std::min(2 * penalty_ + 1, max_penalty);
     }
@@ -61,7 +62,7 @@ class Spin {
   static constexpr Duration costly_yield = std::chrono::microseconds{750};
   /// No yield for so long, then.
   static constexpr Duration after_costly_yield = std::chrono::milliseconds{200};
-  static constexpr int yielding_penalty = 7;
+  static constexpr int low_penalty = 7;
   static constexpr int max_penalty = 511;
   static constexpr int brief_tries = 16;
 
@@ -70,7 +71,7 @@ class Spin {
   bool may_yield() noexcept {
     const TimePoint before = std::exchange(last_spin_, std::chrono::steady_clock::now());
     if (last_spin_ < yields_from_) return false;
-    return penalty_ <= yielding_penalty || last_spin_ - before < (penalty_ + 1) * probe;
+    return penalty_ <= low_penalty || last_spin_ - before < (penalty_ + 1) * probe;
   }
 
   template <class Poll>
@@ -108,11 +109,12 @@ class Spin {
     return Duration::max();
   }
 
-  int penalty_ = 2 * yielding_penalty + 1;
+  int penalty_ = 2 * low_penalty + 1;
   int skips_left_ = 0;
   int brief_tries_left_ = 0;
   TimePoint last_spin_;
   TimePoint yields_from_;
+  bool was_late_ = false;
   bool shares_cpu_ = false;
 };
 
