@@ -87,9 +87,26 @@ void add_capture_rows(const Entries& entries) {
    ...);
 }
 
+/// dynpool runs these rows with a setting or an option that peers lack. They run as they are.
+namespace variant {
+inline constexpr const char* defaults = "settings/default";
+inline constexpr const char* queue_first = "settings/queue-first";
+inline constexpr const char* threads_first = "settings/threads-first";
+inline constexpr const char* huge_queue = "queue/10000000";
+inline constexpr const char* named = "option/name";
+inline constexpr const char* deadline = "option/deadline";
+inline constexpr const char* context = "option/context";
+inline constexpr const char* coroutine_futures = "coroutines/futures";
+
+template <class Pool>
+Figures workload() {
+  return post<Pool>({}, 1, usual_tasks);
+}
+}  // namespace variant
+
 template <class Pool>
 void add_scarcity_rows(const Entries& entries) {
-  const auto flood = [] { return post<Pool>({}, 1, usual_tasks); };
+  const auto flood = &variant::workload<Pool>;
   entries.add("one-cpu/post", [=] { return on_one_cpu(flood); }, usual_goals());
   entries.add("one-cpu/get", [] { return on_one_cpu(submit_and_get<Pool>); },
               {times_faster(1, "mutex")});
@@ -110,23 +127,6 @@ void add_common_rows(const Entries& entries) {
   entries.add_sizes("nested", tasks_that_post<Pool>, {1, 1000});
   add_scarcity_rows<Pool>(entries);
 }
-
-/// dynpool runs these rows with a setting or an option that peers lack. They run as they are.
-namespace variant {
-inline constexpr const char* defaults = "settings/default";
-inline constexpr const char* queue_first = "settings/queue-first";
-inline constexpr const char* threads_first = "settings/threads-first";
-inline constexpr const char* huge_queue = "queue/10000000";
-inline constexpr const char* named = "option/name";
-inline constexpr const char* deadline = "option/deadline";
-inline constexpr const char* context = "option/context";
-inline constexpr const char* coroutine_futures = "coroutines/futures";
-
-template <class Pool>
-Figures workload() {
-  return post<Pool>({}, 1, usual_tasks);
-}
-}  // namespace variant
 
 template <class Pool>
 void add_composing_rows(const Entries& entries) {
