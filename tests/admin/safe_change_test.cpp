@@ -79,7 +79,6 @@ class GuardedPatch : public ServedPool {
   GuardedPatch() {
     options.state_file = directory.path() / "state.json";
     start();
-    EXPECT_TRUE(metrics_show(R"(dynpool_alert_firing{)")) << "the pool has had its first sample";
     burst(80);
   }
 

@@ -22,6 +22,12 @@ Guard begin_guard(History history, const Stats& before, const Layers& after, Dur
   return {.trial = std::move(trial), .version = after.version, .settings = after.effective};
 }
 
+void restart(Guard& guard, const Stats& stats) {
+  guard.trial = Trial{guard.trial.before(), guard.trial.length()};
+  guard.trial.add(Sample::of(stats));
+  guard.settings = stats.settings;
+}
+
 std::optional<Verdict> advance(Guard& guard, const Stats& stats) {
   if (!runs_alike(guard.settings, stats.settings)) return overtaken();
   std::optional<Verdict> verdict = guard.trial.add(Sample::of(stats));

@@ -21,6 +21,9 @@ struct Guard {
 /// Starts the trial of a change. `history` and `before` are from before it was made.
 Guard begin_guard(History history, const Stats& before, const Layers& after, Duration length);
 
+/// Starts the trial over on a pool that was made again, against the same baseline.
+void restart(Guard& guard, const Stats& stats);
+
 /// Moves the trial on, and returns its verdict once there is one. Acting on it is up to the caller.
 std::optional<Verdict> advance(Guard& guard, const Stats& stats);
 

@@ -96,9 +96,7 @@ void Ledger::resume(const PoolHandle& pool, Account& account) {
   const Layers resumed = pool.write_layer(write);
 
   if (standing.guarded() && standing.overrides.on_trial() != nullptr) {
-    const Trial& interrupted = standing.guard->trial;
-    standing.guard->trial = Trial{interrupted.before(), interrupted.length()};
-    standing.guard->settings = resumed.effective;
+    restart(*standing.guard, pool.stats());
   } else {
     standing.guard.reset();
   }

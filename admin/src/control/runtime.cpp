@@ -57,6 +57,8 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
             ledger_.release(pool);
           },
   });
+  // Now, so that history covers every task that follows, however late the thread gets to run.
+  watcher_.tick(clock_->now());
   start_tickers();
 }
 
