@@ -155,12 +155,12 @@ bool Offer::evict(const Load& load) {
   Job* held = engine_.keys_.oldest_held();
   if (held != nullptr && held->ticket.level > level) held = nullptr;
   if (held != nullptr) limit = {held->ticket.level, held->ticket.stamp};
-  evicted_ = (room.backlog > 0 &&
-              engine_.queue_.pop_least_urgent(limit, room.free_workers, victim_claim_)) ||
-             (held != nullptr && engine_.extract(*held, victim_claim_));
+  evicted_ =
+      room.backlog > 0 && engine_.queue_.pop_least_urgent(limit, room.backlog, victim_claim_);
+  if (!evicted_ && engine_.load().ready < load.ready) return true;  // workers may have made room
+  evicted_ = evicted_ || (held != nullptr && engine_.extract(*held, victim_claim_));
   if (evicted_) engine_.write_off(victim_claim_.job(), Loss::rejection(Reason::evicted));
-  // With no victim, the workers may just have emptied the queue.
-  return evicted_ || engine_.load().ready < load.ready;
+  return evicted_;
 }
 
 Rejection Offer::policy(Reason reason) const {

@@ -45,8 +45,10 @@ bool ReadyQueue::pop_queued_by(Stamp latest, Claim& claim) noexcept {
   return false;
 }
 
-bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t spared, Claim& claim) noexcept {
+bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t backlog, Claim& claim) noexcept {
   const std::scoped_lock lock{head_mutex_};
+  const std::int64_t spared = pushed_ - popped() - backlog;
+  if (spared < 0) return false;
   for (const auto& lane : lanes_ | std::views::reverse) {
     if (const auto stamp = lane->oldest()) {
       return Rank{lane->priority(), *stamp} <= limit && lane->pop_after(spared, claim) &&

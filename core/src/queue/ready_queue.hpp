@@ -65,9 +65,9 @@ class ReadyQueue {
     return pop_most_urgent(claim);
   }
   bool pop_queued_by(Stamp latest, Claim& claim) noexcept;
-  /// The oldest of the least urgent, if its rank is at most `limit`. The next `spared` tasks belong
-  /// to free workers.
-  bool pop_least_urgent(Rank limit, std::int64_t spared, Claim& claim) noexcept;
+  /// The oldest of the least urgent, if its rank is at most `limit`. All but the last `backlog`
+  /// tasks belong to free workers. Takes none if workers have since taken one of the backlog.
+  bool pop_least_urgent(Rank limit, std::int64_t backlog, Claim& claim) noexcept;
   bool remove(Job& job, Claim& claim) noexcept;
 
   /// Shows each job that has been queued since the last call, and is still there.
