@@ -139,8 +139,12 @@ TEST(HttpLimits, AThousandStalledConnectionsLockNobodyOut) {
 TEST(HttpLimits, ChangesGetPastAFloodOfSlowReads) {
   const EchoServer server{{.max_connections = 16, .timeout = Duration::max()}};
   std::vector<RawSocket> readers;
-  for (int i = 0; i < 40; ++i)
-    readers.emplace_back(server.port()).send("GET /held HTTP/1.1\r\n\r\n");
+  const auto send_reads = [&](int count) {
+    while (count-- > 0) readers.emplace_back(server.port()).send("GET /held HTTP/1.1\r\n\r\n");
+  };
+  send_reads(2);
+  ASSERT_TRUE(eventually([&] { return server.held() == 2; })) << "no thread is left to make room";
+  send_reads(38);
   EXPECT_THAT(readers.back().read(), StartsWith("HTTP/1.1 503"));
   EXPECT_TRUE(server.takes_a_patch());
 }

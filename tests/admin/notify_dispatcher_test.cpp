@@ -139,10 +139,11 @@ TEST_F(Dispatching, ShutdownSendsWhatItCanAndAbandonsAHangingWebhook) {
   dispatcher->configure({hanging_channel()});
   dispatcher->notify(alert());
   const test::RawSocket hung = test::RawSocket::accept(silent);
+  ASSERT_THAT(hung.read(), testing::StartsWith("POST"));
   dispatcher->notify(alert(Notice::Kind::resolved));
   dispatcher.reset();
   EXPECT_THAT(log.text(), testing::AllOf(HasSubstr("resolved"), Not(HasSubstr("timed out"))));
-  EXPECT_THAT(hung.read_to_end(), testing::StartsWith("POST"));
+  EXPECT_NO_THROW(hung.read_to_end()) << "the connection was left open";
 }
 
 TEST_F(Dispatching, AReloadKeepsUnchangedChannelsAndTellsNewOnesWhatIsFiring) {

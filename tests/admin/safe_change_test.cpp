@@ -1,5 +1,3 @@
-#include <future>
-
 #include "served_pool.hpp"
 
 namespace dynpool::test {
@@ -80,18 +78,6 @@ class GuardedPatch : public ServedPool {
     options.state_file = directory.path() / "state.json";
     start();
     burst(80);
-  }
-
-  void burst(int tasks) {
-    std::promise<void> gate;
-    const std::shared_future<void> open = gate.get_future();
-    for (int i = 0; i < tasks; ++i) std::ignore = orders->try_post([open] { open.wait(); });
-    gate.set_value();
-    ASSERT_TRUE(eventually([&] {
-      const Stats stats = orders->stats();
-      return stats.active + stats.queued == 0;
-    }));
-    clock->advance(2s);
   }
 
   std::string verdict() {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <future>
 #include <memory>
 #include <mutex>
 #include <nlohmann/json.hpp>
@@ -70,6 +71,19 @@ class ServedPool : public testing::Test {
     return call("POST", "/api/v1/pools/orders/rollback" + query, body);
   }
   std::string metrics() { return call("GET", "/metrics").body; }
+
+  /// Offers so many tasks at once, lets those that were accepted run, and lets two seconds pass.
+  void burst(int tasks) {
+    std::promise<void> gate;
+    const std::shared_future<void> open = gate.get_future();
+    for (int i = 0; i < tasks; ++i) std::ignore = orders->try_post([open] { open.wait(); });
+    gate.set_value();
+    ASSERT_TRUE(eventually([&] {
+      const Stats stats = orders->stats();
+      return stats.active + stats.queued == 0;
+    }));
+    clock->advance(std::chrono::seconds{2});
+  }
 
   std::int64_t max_size() const { return orders->settings().max_pool_size; }
   [[nodiscard]] bool max_size_becomes(std::int64_t size) const {

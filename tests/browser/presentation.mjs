@@ -1,7 +1,7 @@
 // Charts, themes and small screens.
 
 import assert from "node:assert/strict";
-import { button, dialog, region, shows } from "./browser.mjs";
+import { button, dialog, editReplies, region, shows } from "./browser.mjs";
 
 /**
  * @param {import("./browser.mjs").Tester} test
@@ -9,6 +9,10 @@ import { button, dialog, region, shows } from "./browser.mjs";
  */
 export async function testPresentation(test, demo) {
   await test("charts follow the pool, mark a change, and can be read by keyboard", async (page) => {
+    // A second in which no task ran rightly breaks the line.
+    await editReplies(page, "pools/emails/samples", (reply) => {
+      reply.samples = reply.samples.filter((sample) => sample.waitSeconds && sample.runSeconds);
+    });
     await page.goto(`${demo.url}/#/pools/emails`);
     const chart = (/** @type {string} */ name) => page.getByRole("figure", { name });
     await shows(chart("Run").locator(".value-axis"), /\d ms/);

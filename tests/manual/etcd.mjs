@@ -2,15 +2,17 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 
-/** Two different addresses on which nothing listens. */
-async function freeUrls() {
-  const servers = [0, 1].map(() => createServer().listen(0, "127.0.0.1"));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const addresses = /** @type {{port: number}[]} */ (servers.map((server) => server.address()));
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return addresses.map(({ port }) => `http://127.0.0.1:${port}`);
+/** An address on which nothing listens. A connection to it keeps its port from being handed out. */
+async function reserveUrl() {
+  const server = createServer((accepted) => accepted.unref()).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = /** @type {{port: number}} */ (server.address());
+  connect(port, "127.0.0.1").unref();
+  await once(server, "connection");
+  server.close();
+  return `http://127.0.0.1:${port}`;
 }
 
 /**
@@ -18,7 +20,7 @@ async function freeUrls() {
  * @param {string} folder For its data.
  */
 export async function startEtcd(folder) {
-  const [url, peer] = await freeUrls();
+  const [url, peer] = await Promise.all([reserveUrl(), reserveUrl()]);
   const env = {
     PATH: process.env.PATH,
     ETCD_DATA_DIR: folder,

@@ -52,8 +52,10 @@ std::string Prometheus::scraping(int port) {
          std::to_string(port) + "']}]\n";
 }
 
-std::vector<Series> Prometheus::query(const std::string& expression) const {
-  const httplib::Params form{{"query", expression}};
+std::vector<Series> Prometheus::query(const std::string& expression,
+                                      std::optional<double> at) const {
+  httplib::Params form{{"query", expression}};
+  if (at) form.emplace("time", std::to_string(*at));
   const auto reply = nlohmann::json::parse(
       body_of(httplib::Client{url()}.Post("/api/v1/query", form), expression));
   std::vector<Series> found;

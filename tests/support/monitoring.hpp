@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -51,8 +52,9 @@ class Prometheus : public MonitoringServer {
   /// second. Further top-level keys, such as `rule_files` and `alerting`, can be appended.
   static std::string scraping(int port);
 
-  /// The present result of a PromQL expression that gives a vector. Throws if it is invalid.
-  std::vector<Series> query(const std::string& expression) const;
+  /// The result of a PromQL expression that gives a vector, now or `at` a Unix time. Throws if it
+  /// is invalid.
+  std::vector<Series> query(const std::string& expression, std::optional<double> at = {}) const;
 };
 
 class Alertmanager : public MonitoringServer {

@@ -79,14 +79,14 @@ TEST_F(Cli, HistoryShowsWhatRollbackRestores) {
   EXPECT_THAT(ctl({"rollback", "orders", "99"}), fails_with(1, "99"));
 }
 
-TEST_F(Cli, GuardedSetShowsProgressAndExitsWithSevenIfReverted) {
-  start_demo("healthy");
-  ASSERT_TRUE(has_samples(3));
-  const Finished set =
-      ctl({"set", "orders", "corePoolSize=1", "maxPoolSize=1", "queueCapacity=1", "--guard", "3s"});
-  EXPECT_THAT(set, fails_with(7, "Guarding [..........] 3s left\n"));
-  EXPECT_THAT(set.out, testing::ContainsRegex("\nbefore .*\nafter .*\nVerdict: reverted. Rej"));
-  EXPECT_EQ(orders().at("/settings/maxPoolSize"), 12);
+TEST_F(CliOnAManualClock, GuardedSetShowsProgressAndExitsWithSevenIfReverted) {
+  burst(80);
+  ChildProcess set{command({"set", "orders", "queueCapacity=1", "--guard", "2s"}), environment()};
+  ASSERT_TRUE(set.prints("Guarding [..........] 2s left\n"));
+  burst(80);
+  EXPECT_EQ(set.wait(), 7);
+  EXPECT_THAT(set.out(), testing::ContainsRegex("\nbefore .*\nafter .*\nVerdict: reverted. Rej"));
+  EXPECT_EQ(orders->settings().queue_capacity, 100);
 }
 
 TEST_F(Cli, GuardedSetPrintsOneDocumentWithTheVerdictAndRedrawsOnATerminal) {

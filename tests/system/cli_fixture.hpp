@@ -11,16 +11,9 @@
 
 namespace dynpool::test {
 
-/// dynpoolctl, and a demo for it to talk to. It is never left to its default address.
-class Cli : public testing::Test {
+/// Runs dynpoolctl, which is never left to its default address.
+class CliRunner {
  protected:
-  void start_demo(const std::string& scenario, const Command& more = {}) {
-    Command arguments{"--scenario", scenario};
-    arguments.insert(arguments.end(), more.begin(), more.end());
-    demo.emplace(demo_command(arguments), ProcessOptions{.environment = {token_variable}});
-    url = demo->printed_after("address: ");
-  }
-
   ProcessOptions environment() const {
     return {.environment = {"DYNPOOL_URL=" + url, token_variable}};
   }
@@ -39,18 +32,35 @@ class Cli : public testing::Test {
     return run({"script", "--quiet", "--return", "--command", line, "/dev/null"}, options);
   }
 
+  std::string url = "http://127.0.0.1:" + std::to_string(free_port());
+  std::string token_variable = std::string{"DYNPOOL_TOKEN="} + admin_secret;
+};
+
+/// dynpoolctl, and a demo for it to talk to.
+class Cli : public testing::Test, protected CliRunner {
+ protected:
+  void start_demo(const std::string& scenario, const Command& more = {}) {
+    Command arguments{"--scenario", scenario};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    demo.emplace(demo_command(arguments), ProcessOptions{.environment = {token_variable}});
+    url = demo->printed_after("address: ");
+  }
+
   /// What the API itself says of the pool "orders".
   ApiReply orders(const std::string& rest = "") const {
     return call_api(demo->port(), "GET", "/api/v1/pools/orders" + rest);
   }
 
-  [[nodiscard]] bool has_samples(std::size_t count) const {
-    return eventually([&] { return orders("/samples").at("/samples").size() >= count; });
-  }
-
-  std::string url = "http://127.0.0.1:" + std::to_string(free_port());
-  std::string token_variable = std::string{"DYNPOOL_TOKEN="} + admin_secret;
   std::optional<Demo> demo;
+};
+
+/// For rates and verdicts, which under a real clock would depend on how busy the machine is.
+class CliOnAManualClock : public ServedPool, protected CliRunner {
+ protected:
+  CliOnAManualClock() {
+    start();
+    url = "http://127.0.0.1:" + std::to_string(server->port());
+  }
 };
 
 inline void PrintTo(const Finished& finished, std::ostream* out) {

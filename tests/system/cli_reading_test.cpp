@@ -35,19 +35,23 @@ TEST_F(Cli, GetShowsOriginsAndExpiryAndHidesUntouchedAlertSettings) {
   EXPECT_THAT(ctl({"get", "ordres"}), fails_with(5, R"(did you mean "orders")"));
 }
 
-TEST_F(Cli, TopShowsRatesAndWorkersAndWipesOnlyATerminal) {
-  start_demo("too_few_threads");
-  ASSERT_TRUE(has_samples(1));
+TEST_F(CliOnAManualClock, TopShowsRatesAndWorkersAndWipesOnlyATerminal) {
+  const Pool emails{"emails", {}, pool_options()};
+  burst(80);
+  ASSERT_TRUE(eventually([&] { return !get("/samples").at("/samples").empty(); }));
+  std::promise<void> gate;
+  orders->post({.name = "checkout"}, [open = gate.get_future()] { open.wait(); });
+  ASSERT_TRUE(eventually([&] { return get("/workers").at("/workers/0/task") == "checkout"; }));
+
   const Finished top = ctl({"top", "orders", "--count", "2", "--interval", "1ms"});
-  EXPECT_THAT(top,
-              prints_match("DONE/S.*\norders +[234]/4 +[0-9] +[0-9]+/50 +[1-9][0-9.]+ .*DONE/S"));
-  EXPECT_THAT(top, prints_match("RUNNING +TASK\n.*(checkout|reserve-stock|charge-card)"));
+  EXPECT_THAT(top, prints_match("DONE/S.*\norders +2/4 +1 +0/100 +40.0 +40.0 .*DONE/S"));
+  EXPECT_THAT(top, prints_match("RUNNING +TASK\n.*checkout"));
   EXPECT_THAT(top.out, Not(HasSubstr("\x1b")));
   EXPECT_THAT(on_terminal("$CTL top --count 1"), prints_match("\x1b\\[H.*emails.*orders"));
 
   const std::string line = ctl({"top", "--json", "--count", "1"}).out;
   EXPECT_EQ(line.find('\n'), line.size() - 1);
-  EXPECT_GT(json::parse(line)["pools"][1]["sample"]["submittedPerSecond"], 0);
+  EXPECT_EQ(json::parse(line)["pools"][1]["sample"]["submittedPerSecond"], 40);
 }
 
 TEST_F(Cli, TopOutlivesItsServer) {

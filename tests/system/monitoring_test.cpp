@@ -121,8 +121,19 @@ class MonitoredDemo : public testing::Test {
     });
   }
 
-  bool has_data(const std::string& query) const {
-    return std::ranges::any_of(prometheus.query(query), [](const test::Series& series) {
+  /// Waits for a scrape for which a comparison holds, and returns its time. Queries are then put at
+  /// that time, as one later scrape that times out would leave them without data.
+  std::optional<double> scrape_with(const std::string& metric, int value) const {
+    const std::string series = metric + R"({pool="orders"})";
+    const std::string query =
+        "timestamp(" + series + ") and " + series + " == " + std::to_string(value);
+    std::vector<test::Series> found;
+    if (!eventually([&] { return !(found = prometheus.query(query)).empty(); })) return {};
+    return found.front().value;
+  }
+
+  bool has_data(const std::string& query, std::optional<double> at) const {
+    return std::ranges::any_of(prometheus.query(query, at), [](const test::Series& series) {
       return !std::isnan(series.value);
     });
   }
@@ -154,16 +165,17 @@ class MonitoredDemo : public testing::Test {
 TEST_F(MonitoredDemo, SaturationReachesAReceiverAResizeIsSeenAndEveryDashboardQueryHasData) {
   ASSERT_TRUE(eventually([&] { return receiver_hears_of("QueueSaturated"); }, 2 * test::patience))
       << demo.err() << prometheus.log();
-  EXPECT_TRUE(has_data(R"(dynpool_max_threads{pool="orders"} == 4)"));
+  EXPECT_TRUE(scrape_with("dynpool_max_threads", 4));
 
   // One more thread is no cure, so the panels on alerts go on having something to show.
   resize(R"({"maxPoolSize": 5})");
-  ASSERT_TRUE(eventually([&] { return has_data(R"(dynpool_threads{pool="orders"} == 5)"); }));
-  EXPECT_TRUE(has_data(R"(dynpool_max_threads{pool="orders"} == 5)"));
+  const std::optional<double> grown = scrape_with("dynpool_threads", 5);
+  ASSERT_TRUE(grown);
+  EXPECT_TRUE(has_data(R"(dynpool_max_threads{pool="orders"} == 5)", grown));
 
   const std::set<std::string> queries = dashboard_queries("orders");
   EXPECT_GT(queries.size(), 40);
-  for (const std::string& query : queries) EXPECT_TRUE(has_data(query)) << query;
+  for (const std::string& query : queries) EXPECT_TRUE(has_data(query, grown)) << query;
 }
 
 }  // namespace
