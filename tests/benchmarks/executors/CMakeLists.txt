@@ -5,7 +5,9 @@ add_dependencies(benchmarks executor_benchmarks)
 foreach(name dynpool dynpool_allocations dynpool_features)
   dynpool_benchmark(executor_benchmarks ${name} dynpool::core)
 endforeach()
-dynpool_benchmark(executor_benchmarks mutex Threads::Threads)
+foreach(name mutex mutex_features)
+  dynpool_benchmark(executor_benchmarks ${name} Threads::Threads)
+endforeach()
 
 set(DYNPOOL_PEERS "${PROJECT_SOURCE_DIR}/build/peers" CACHE PATH
   "A conda environment that holds folly and Taskflow")

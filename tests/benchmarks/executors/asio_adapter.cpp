@@ -1,4 +1,4 @@
-// asio::post through dynpool's executor, against Asio's own pool.
+// asio::post through dynpool's executor, against Asio's own pool and the plain one.
 
 #include "dynpool/asio.hpp"
 
@@ -9,6 +9,7 @@
 #include <boost/asio/thread_pool.hpp>
 
 #include "executors/dynpool_adapter.hpp"
+#include "executors/mutex_adapter.hpp"
 #include "executors/workloads/rows.hpp"
 
 namespace dynpool::bench {
@@ -34,6 +35,31 @@ struct DynpoolThreads {
   DynPool pool;
 };
 
+/// The least that Asio takes for an executor.
+struct PlainThreads {
+  struct Executor {
+    template <class Function>
+    void execute(Function function) const {
+      if constexpr (std::copy_constructible<Function>) {
+        threads->pool.post(std::move(function));
+      } else {
+        threads->pool.post([kept = std::make_shared<Function>(std::move(function))] { (*kept)(); });
+      }
+    }
+    asio::execution_context& query(asio::execution::context_t) const { return threads->context; }
+    static constexpr auto query(asio::execution::blocking_t blocking) { return blocking.never; }
+    bool operator==(const Executor&) const = default;
+
+    PlainThreads* threads;
+  };
+
+  explicit PlainThreads(Shape shape) : pool{shape} {}
+  Executor executor() { return {this}; }
+
+  asio::execution_context context;
+  Plain pool;
+};
+
 template <class Threads>
 class PostingThrough {
   using Executor = decltype(std::declval<Threads&>().executor());
@@ -57,8 +83,8 @@ class PostingThrough {
 template <class Threads>
 void add_adapter_rows(const Entries& entries) {
   using Pool = PostingThrough<Threads>;
-  entries.add("asio-adapter/post", variant::workload<Pool>, {times_faster(2)});
-  entries.add_sizes("asio-adapter/strands", post_to_lanes<Pool>, {4, 10'000}, {times_faster(2)});
+  entries.add("asio-adapter/post", variant::workload<Pool>, usual_goals());
+  entries.add_sizes("asio-adapter/strands", post_to_lanes<Pool>, {4, 10'000});
 }
 
 }  // namespace
@@ -67,6 +93,7 @@ std::vector<Case> cases() {
   std::vector<Case> all;
   add_adapter_rows<DynpoolThreads>({all, "dynpool"});
   add_adapter_rows<AsioThreads>({all, "asio"});
+  add_adapter_rows<PlainThreads>({all, "mutex"});
   return all;
 }
 

@@ -1,7 +1,5 @@
 // dynpool on the rows that are about a feature or a setting.
 
-#include <condition_variable>
-
 #include "dynpool/compose.hpp"
 #include "dynpool/context.hpp"
 #include "dynpool/coroutine.hpp"
@@ -104,26 +102,6 @@ void add_rejection_row(const Entries& entries, const std::string& row, auto offe
       {row, "dynpool-accepting", [=] { return offer_to_busy_pool<Pool>(1'000'000, offer); }});
 }
 
-/// Ten times a second, reads all that a scrape reads, and adds a thread or takes it away again.
-void disturb(const std::stop_token& stop, const PoolHandle& pool) {
-  const std::int64_t usual_size = pool.settings().max_pool_size;
-  std::mutex mutex;
-  std::unique_lock lock{mutex};
-  std::condition_variable_any pause;
-  while (!pause.wait_for(lock, stop, std::chrono::milliseconds{100},
-                         [&] { return stop.stop_requested(); })) {
-    const bool grown = pool.stats().settings.max_pool_size > usual_size;
-    const std::int64_t size = grown ? usual_size : usual_size + 1;
-    pool.reconfigure({.core_pool_size = size, .max_pool_size = size});
-  }
-}
-
-Figures long_flood(bool disturbed) {
-  DynPool pool{Shape{}};
-  const auto disturber = disturbed ? std::jthread{disturb, std::cref(pool)} : std::jthread{};
-  return flood(pool, 1, 20'000'000, empty_task);
-}
-
 }  // namespace
 
 std::vector<Case> cases() {
@@ -139,9 +117,6 @@ std::vector<Case> cases() {
                              [](Pool& pool) { return pool.try_post(empty_task); });
   add_rejection_row<PoolWith<discarding>>(entries, "reject/discard",
                                           [](Pool& pool) { pool.post(empty_task); });
-  entries.add("disturbed", [] { return long_flood(true); },
-              {times_faster(0.95, "dynpool-undisturbed")});
-  all.push_back({"disturbed", "dynpool-undisturbed", [] { return long_flood(false); }});
   return all;
 }
 

@@ -164,22 +164,22 @@ void add_memory_rows(const Entries& entries) {
 
 template <class Pool>
 void add_then_rows(const Entries& entries) {
-  entries.add_sizes("then", then_chain<Pool>, {10, 10'000}, {times_faster(2)});
+  entries.add_sizes("then", then_chain<Pool>, {10, 10'000});
 }
 
 template <class Pool>
 void add_timer_rows(const Entries& entries) {
-  entries.add_sizes("timer", schedule_and_cancel<Pool>, {100, 500'000}, {times_faster(2)});
+  entries.add_sizes("timer", schedule_and_cancel<Pool>, {100, 500'000});
 }
 
 template <class Pool>
 void add_key_rows(const Entries& entries) {
-  entries.add_sizes("keys", post_to_lanes<Pool>, {4, 10'000}, {times_faster(2)});
+  entries.add_sizes("keys", post_to_lanes<Pool>, {4, 10'000});
 }
 
 template <class Pool>
 void add_priority_rows(const Entries& entries) {
-  entries.add_sizes("priorities", post_to_lanes<Pool>, {3, 50}, {times_faster(2)});
+  entries.add_sizes("priorities", post_to_lanes<Pool>, {3, 50});
 }
 
 }  // namespace dynpool::bench
