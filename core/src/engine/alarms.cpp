@@ -27,16 +27,16 @@ Ref<Job> Alarms::cancel(Job& job) noexcept {
 }
 
 Alarms::Rung Alarms::pop_due(TimePoint time) noexcept {
-  Job* const job = heap_.first();
-  if (job == nullptr || heap_.next_due() > time) return {};
-  const Ticket::Alarm alarm = job->ticket.alarm;
-  return {cancel(*job), alarm};
+  const TimerHeap::Entry first = heap_.first();
+  if (first.job == nullptr || first.due > time) return {};
+  const Ticket::Alarm alarm = first.job->ticket.alarm;
+  return {cancel(*first.job), alarm};
 }
 
 Alarms::Rung Alarms::wait(Lock& lock) noexcept {
   while (!closed_) {
     if (Rung rung = pop_due(time_.now()); rung.job) return rung;
-    const TimePoint due = sleeps_until_ = heap_.next_due();
+    const TimePoint due = sleeps_until_ = heap_.first().due;
     lock.unlock();
     time_.sleep(parker_, due);
     lock.lock();
