@@ -166,6 +166,33 @@ TEST_F(AsioAdapter, StrandGoesOnInOrderThroughAndAfterShutdown) {
   EXPECT_THAT(places.items(), ElementsAre("queued", "behind it", "after"));
 }
 
+TEST_F(AsioAdapter, AnExecutorMayOutliveItsPoolAndNeverPostsToAnother) {
+  std::optional<Pool> gone{"gone"};
+  const auto strand = asio::make_strand(IoExecutor{*gone, io.get_executor()});
+  gone.reset();
+  asio::post(strand, witness());
+  const Pool next{"next"};
+  const IoExecutor successor{next, io.get_executor()};
+  asio::post(strand, witness());
+  asio::dispatch(strand.get_inner_executor(), witness());
+  run_all();
+  EXPECT_THAT(places.items(), ElementsAre("io", "io", "io"));
+  EXPECT_EQ(next.stats().submitted, 0);
+  EXPECT_NE(strand.get_inner_executor(), successor);
+  EXPECT_EQ(successor, (IoExecutor{next, io.get_executor()}));
+}
+
+TEST_F(AsioAdapter, DestroyedPoolsDoNotPileUpInTheContext) {
+  const auto witness_of_pools = std::make_shared<ManualClock>();
+  for (int i = 0; i < 100; ++i) {
+    const Pool brief{"brief", {}, {.clock = witness_of_pools}};
+    const IoExecutor unused{brief, io.get_executor()};
+  }
+  const auto held_by_the_last = witness_of_pools.use_count() - 1;
+  const Pool another{"another", {}, {.clock = witness_of_pools}};
+  EXPECT_EQ(witness_of_pools.use_count() - 1, 2 * held_by_the_last);
+}
+
 TEST_F(AsioAdapter, ThrowingHandlerIsReportedOnceAndItsStrandGoesOn) {
   const auto strand = asio::make_strand(executor);
   asio::post(strand, [] { throw std::runtime_error{"broken"}; });

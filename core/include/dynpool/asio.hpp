@@ -11,6 +11,7 @@
 #include <boost/asio/query.hpp>
 #include <boost/asio/require.hpp>
 
+#include "dynpool/detail/asio_pools.hpp"
 #include "dynpool/pool.hpp"
 
 namespace dynpool {
@@ -68,8 +69,8 @@ class AsioExecutor {
   using Work = detail::asio_execution::outstanding_work_t;
 
  public:
-  AsioExecutor(PoolHandle pool, Fallback fallback)
-      : AsioExecutor{std::move(pool), std::move(fallback), Blocking::possibly} {
+  AsioExecutor(PoolHandle pool, const Fallback& fallback)
+      : AsioExecutor{pools_of(fallback).link_to(std::move(pool)), fallback, Blocking::possibly} {
     // An io_context stops when its last work ends, even before run(). This is work until then.
     detail::post_to(fallback_, [] {});
   }
@@ -82,10 +83,13 @@ class AsioExecutor {
       return;
     }
     detail::AsioTask task{boost::asio::prefer(fallback_, Work::tracked), std::move(handler)};
-    static_cast<void>(pool_.try_post(std::move(task)));  // If refused, its destructor sees to it.
+    // If it is refused, its destructor sees to it.
+    pool_.visit([&](const PoolHandle& pool) { return pool.try_post(std::move(task)); });
   }
 
-  bool running_in_this_thread() const { return pool_.is_current(); }
+  bool running_in_this_thread() const {
+    return pool_.visit([](const PoolHandle& pool) { return pool.is_current(); });
+  }
 
   // Asio's properties, for boost::asio::query, require and prefer.
 
@@ -112,15 +116,21 @@ class AsioExecutor {
   template <class>
   friend class AsioExecutor;
 
-  AsioExecutor(PoolHandle pool, Fallback fallback, Blocking blocking)
-      : pool_{std::move(pool)}, fallback_{std::move(fallback)}, blocking_{blocking} {}
+  static detail::AsioPools& pools_of(const Fallback& fallback) {
+    boost::asio::execution_context& context =
+        boost::asio::query(fallback, detail::asio_execution::context);
+    return boost::asio::use_service<detail::AsioPools>(context);
+  }
+
+  AsioExecutor(detail::AsioPools::Link pool, Fallback fallback, Blocking blocking)
+      : pool_{pool}, fallback_{std::move(fallback)}, blocking_{blocking} {}
 
   template <class Other>
   AsioExecutor<Other> with(Other fallback, Blocking blocking) const {
     return {pool_, std::move(fallback), blocking};
   }
 
-  PoolHandle pool_;
+  detail::AsioPools::Link pool_;
   Fallback fallback_;
   Blocking blocking_;
 };
