@@ -169,6 +169,10 @@ TEST(GoodGuest, WorkersBearThePoolsNameAndTheMaskOfWhoeverStartedTheFirst) {
     EXPECT_TRUE(blocks(mask, SIGUSR1));
     EXPECT_FALSE(blocks(mask, SIGTERM));
   }
+  // All signals are blocked while it starts a thread, which it has done once it fires another
+  // timer.
+  pool.schedule_after(0s, nothing);
+  ASSERT_TRUE(reaches(pool, &Stats::queued, 1));
   const std::string timer_mask = thread_status("dynpool-timer", "SigBlk").at(0);
   EXPECT_TRUE(blocks(timer_mask, SIGTERM));
   EXPECT_FALSE(blocks(timer_mask, SIGSEGV));
@@ -186,6 +190,10 @@ TEST(Registry, FindsPoolsByNameAndRefusesBadOrTakenNames) {
   }
   EXPECT_EQ(registry.find("b"), second);
 }
+
+// That would leave a Pool with nothing to shut down.
+static_assert(!std::is_constructible_v<PoolHandle, Pool&&>);
+static_assert(!std::is_assignable_v<PoolHandle&, Pool&&>);
 
 TEST(Registry, PoolHandleAndRegistryMayEndInAnyOrder) {
   auto registry = std::make_unique<Registry>();

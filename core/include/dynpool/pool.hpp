@@ -16,6 +16,7 @@
 
 namespace dynpool {
 
+class Pool;
 struct Layers;
 struct LayerWrite;
 
@@ -32,6 +33,9 @@ struct ScheduleOn {
 class PoolHandle {
  public:
   explicit PoolHandle(std::shared_ptr<detail::Engine> engine) : engine_{std::move(engine)} {}
+  /// A handle cannot take a pool over: keep the Pool, and copy handles from it.
+  PoolHandle(Pool&&) = delete;
+  PoolHandle& operator=(Pool&&) = delete;
 
   /// Runs `task` and forgets it. If there is no room, the rejection policy applies.
   template <detail::TaskBody F>
@@ -81,7 +85,7 @@ class PoolHandle {
   Future<detail::ResultOf<F>> schedule_at(TimePoint time, const TaskOptions& options,
                                           F&& task) const {
     auto job = detail::make_job(engine_, std::forward<F>(task));
-    detail::schedule(*job, time, options);
+    detail::schedule(detail::share_new(job), time, options);
     return Future<detail::ResultOf<F>>{std::move(job)};
   }
   template <detail::TaskBody F>

@@ -2,17 +2,16 @@
 
 namespace dynpool::detail {
 
-bool Alarms::set(Job& job, Ticket::Alarm alarm, TimePoint due) noexcept {
+bool Alarms::set(Ref<Job> job, Ticket::Alarm alarm, TimePoint due) noexcept {
   if (closed_) return false;
   try {
     if (start_thread_) start_thread_();
     start_thread_ = nullptr;
-    heap_.push(job, due);
+    heap_.push(*job, due);
   } catch (const std::exception&) {
     return false;
   }
-  job.retain();
-  job.ticket.alarm = alarm;
+  job.leak()->ticket.alarm = alarm;
   if (due < sleeps_until_) {
     sleeps_until_ = TimePoint::min();
     parker_.unpark();

@@ -23,8 +23,12 @@ class Alarms {
   Alarms(const Timekeeper& time, std::function<void()> start_thread)
       : time_{time}, start_thread_{std::move(start_thread)} {}
 
-  /// Returns false if the alarms are closed, or there is no thread or no memory for it.
-  bool set(Job& job, Ticket::Alarm alarm, TimePoint due) noexcept;
+  /// Returns false if the alarms are closed, or there is no thread or no memory for it. The
+  /// caller holds a reference of its own.
+  bool set(Ref<Job> job, Ticket::Alarm alarm, TimePoint due) noexcept;
+  bool set(Job& job, Ticket::Alarm alarm, TimePoint due) noexcept {
+    return set(Ref<Job>::share(&job), alarm, due);
+  }
   /// The caller holds a reference of its own, or keeps this one until it has left the lock.
   Ref<Job> cancel(Job& job) noexcept;
   /// The first alarm if it is due by `time`; else one without a job.

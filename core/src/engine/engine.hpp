@@ -96,7 +96,7 @@ class Engine : public std::enable_shared_from_this<Engine> {
 
   // timers.cpp
   /// Returns why not, if the job is refused. A series that comes back needs no new place.
-  std::optional<Reason> schedule(Job& job, TimePoint time, bool again = false) noexcept;
+  std::optional<Reason> schedule(Ref<Job> job, TimePoint time, bool again = false) noexcept;
   void count_missed_ticks(std::int64_t ticks) noexcept;
   bool set_time_out(Job& job, TimePoint time) noexcept;
   void cancel_time_out(Job& job) noexcept;

@@ -2,18 +2,19 @@
 
 namespace dynpool::detail {
 
-std::optional<Reason> Engine::schedule(Job& job, TimePoint time, bool again) noexcept {
+[[gnu::flatten]] std::optional<Reason> Engine::schedule(Ref<Job> job, TimePoint time,
+                                                        bool again) noexcept {
   if (inherited()) return Reason::shutdown;
   const std::scoped_lock lock{mutex_};
   fix_signal_mask();  // the first worker may be started by the timer thread
   std::optional<Reason> refusal;
-  if (job.cancel_requested()) {
+  if (job->cancel_requested()) {
     refusal = Reason::cancelled;
   } else if (state_ != PoolState::running) {
     refusal = Reason::shutdown;
   } else if (!again && timers_.size() >= settings_.timer_capacity) {
     refusal = Reason::saturated;
-  } else if (!timers_.set(job, Ticket::Alarm::fire, time)) {
+  } else if (!timers_.set(std::move(job), Ticket::Alarm::fire, time)) {
     refusal = Reason::no_thread;
   }
   if (refusal && !again) tally_.turn_away(Loss::rejection(*refusal));

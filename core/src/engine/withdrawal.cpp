@@ -4,13 +4,13 @@
 
 namespace dynpool::detail {
 
-void Engine::cancel(Job& job) {
+[[gnu::flatten]] void Engine::cancel(Job& job) {
   if (inherited()) return;
   Task task;
   Claim claim{task};
   Lock lock{mutex_};
   if (job.ticket.alarm == Ticket::Alarm::fire) {
-    task = Task{timers_.cancel(job)};
+    task.fill(timers_.cancel(job));
     tally_.turn_away(Loss::drop(Reason::cancelled));
     lock.unlock();
     drop(task, Reason::cancelled);

@@ -57,10 +57,12 @@ void dispatch(Ref<Job> job) noexcept {
   }
 }
 
-void schedule(Job& job, TimePoint time, const TaskOptions& options) {
-  Engine& engine = *job.engine();
-  engine.prepare(job, options);
-  if (const auto refusal = engine.schedule(job, time)) throw Rejected{engine.name(), *refusal};
+void schedule(Ref<Job> job, TimePoint time, const TaskOptions& options) {
+  Engine& engine = *job->engine();
+  engine.prepare(*job, options);
+  job->ticket.is_timer = true;
+  const std::optional<Reason> refusal = engine.schedule(std::move(job), time);
+  if (refusal) throw Rejected{engine.name(), *refusal};
 }
 
 void set_time_out(Job& job, TimePoint time) noexcept {

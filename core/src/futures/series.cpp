@@ -11,7 +11,7 @@ void Series::start(Cadence cadence, Duration period, const SeriesOptions& option
   period_ = period;
   stop_on_error_ = options.stop_on_error;
   planned_ = after(engine()->now(), options.initial_delay.value_or(period));
-  schedule(*this, planned_, {.name = options.name, .priority = options.priority});
+  schedule(Ref<Job>::share(this), planned_, {.name = options.name, .priority = options.priority});
 }
 
 bool Series::goes_on() const noexcept {
@@ -34,7 +34,7 @@ void Series::conclude(Ref<Job> self) noexcept {
       missed += late;
     }
     if (missed > 0) pool.count_missed_ticks(missed);
-    const std::optional<Reason> refusal = pool.schedule(*this, planned_, true);
+    const std::optional<Reason> refusal = pool.schedule(self, planned_, true);
     if (!refusal) return;
     set_dropped(*refusal, refusal == Reason::no_thread);
   }

@@ -58,6 +58,11 @@ bool Job::wait_until(TimePoint deadline) {
 bool Job::cancel() {
   if (settled()) return false;
   const FreshCascade cascade;
+  // A timer waits for no other job, and is mostly found at once, with no need to leave word.
+  if (ticket.is_timer) {
+    engine_->cancel(*this);
+    if (settled()) return dropped_ == Reason::cancelled;
+  }
   std::vector<Ref<Job>> upstream;
   const auto request = [&](Job& job) {
     job.word_.fetch_or(cancel_bit);

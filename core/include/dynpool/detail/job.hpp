@@ -153,8 +153,8 @@ void prepare(Job& job, const TaskOptions& options);
 /// Offers a prepared job without blocking or throwing. If it is refused, it is concluded as such.
 void dispatch(Ref<Job> job) noexcept;
 
-/// Prepares a job and offers it at `time`. Throws Rejected.
-void schedule(Job& job, TimePoint time, const TaskOptions& options);
+/// Prepares a job and offers it at `time`. Throws Rejected. The caller holds another reference.
+void schedule(Ref<Job> job, TimePoint time, const TaskOptions& options);
 
 /// Has the job's pool call time_out() at `time`, unless cancel_time_out() comes first.
 void set_time_out(Job& job, TimePoint time) noexcept;

@@ -52,6 +52,8 @@ struct Ticket {
   std::optional<std::uint64_t> key;
   TaskTag tag;
   bool takes_stop_token = false;
+  /// It was given a time at which to start.
+  bool is_timer = false;
   /// Nothing waits for it, so a run that succeeds needs no conclude().
   bool ends_plainly = false;
 
