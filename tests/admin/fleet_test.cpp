@@ -121,6 +121,25 @@ TEST_F(FleetAgent, EndsACanaryByItselfThoughEtcdIsGoneAndDoesNotStoreIt) {
       R"({"accepted":{"revision":2,"settings":{"maxPoolSize":8}}})");
 }
 
+TEST_F(FleetAgent, APoolThatIsMadeAgainDoesNotTryACanaryASecondTime) {
+  const EtcdCluster etcd;
+  etcd.put("/dynpool/checkout/pools/orders/canary",
+           R"({"settings": {"maxPoolSize": 16}, "instances": ["a"], "guard": "30s", "for": "1m"})");
+  configure({{"etcd", etcd.urls()}});
+  start();
+  ASSERT_TRUE(max_size_becomes(16));
+
+  orders.emplace("orders", code, pool_options());
+  EXPECT_TRUE(eventually([&] {
+    return etcd.get("/dynpool/checkout/instances/a").find("made again") != std::string::npos;
+  }));
+  EXPECT_EQ(max_size(), 4);
+
+  etcd.put("/dynpool/checkout/pools/orders/canary",
+           R"({"settings": {"maxPoolSize": 12}, "instances": ["a"], "guard": "30s", "for": "1m"})");
+  EXPECT_TRUE(max_size_becomes(12));
+}
+
 TEST_F(FleetAgent, StartsFromAStateFileOfTheFirstFormat) {
   const std::string state = R"({"format": 1, "sections": {"fleet": {
     "keys": "/dynpool/checkout/", "pools": {

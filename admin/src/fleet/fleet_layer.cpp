@@ -42,7 +42,8 @@ void FleetLayer::offer(const Proposal& proposal) {
   }
 }
 
-void FleetLayer::follow(const Order& order, const HistoryOf& history_of) {
+void FleetLayer::follow(const Order& order, const CanaryReport& tried,
+                        const HistoryOf& history_of) {
   followed_version_ = pool_.layers().version;
   const bool over = canary_ && (!order.canary || order.canary->proposal != canary_->proposal);
   const bool undo = over && canary_->in_force;
@@ -51,7 +52,10 @@ void FleetLayer::follow(const Order& order, const HistoryOf& history_of) {
   if (!canary_in_force()) offer(order.lasting);
   if (undo) return_to_accepted(fleet_actor, "the canary was withdrawn");
 
-  if (order.canary && !canary_) begin_canary(*order.canary, history_of);
+  if (order.canary && !canary_) {
+    const bool is_new = tried.revision != order.canary->proposal.revision;
+    is_new ? begin_canary(*order.canary, history_of) : sit_out(*order.canary, tried);
+  }
   if (canary_in_force()) advance_canary();
 }
 
@@ -105,6 +109,14 @@ void FleetLayer::begin_canary(const Canary& canary, const HistoryOf& history_of)
     support::log_error("pool {}: the fleet's canary {} is refused: {}", pool_.name(), revision,
                        error);
   }
+}
+
+void FleetLayer::sit_out(const Canary& canary, CanaryReport tried) {
+  if (tried.state == CanaryReport::running) {
+    tried.state = CanaryReport::expired;
+    tried.explanation = "The pool was made again before the verdict.";
+  }
+  canary_ = {.proposal = canary.proposal, .report = std::move(tried)};
 }
 
 void FleetLayer::advance_canary() {

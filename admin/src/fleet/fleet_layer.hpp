@@ -27,7 +27,8 @@ class FleetLayer {
 
   /// Brings the pool in line with `order`, whose canary must be meant for this instance. It goes by
   /// what is asked now, not by what has changed, so a missed event does no harm.
-  void follow(const Order& order, const HistoryOf& history_of);
+  /// `tried` is the last report on a canary from any pool of this name: none is begun twice.
+  void follow(const Order& order, const CanaryReport& tried, const HistoryOf& history_of);
 
   /// Whether there is anything to do or to report, even if the order is the same.
   bool restless() const;
@@ -49,6 +50,7 @@ class FleetLayer {
   /// Returns the cause of a refusal, or "".
   std::string try_write(const Proposal& proposal, const std::string& reason, bool allow_conflicts);
   void begin_canary(const Canary& canary, const HistoryOf& history_of);
+  void sit_out(const Canary& canary, CanaryReport tried);
   void advance_canary();
   void return_to_accepted(const char* actor, const std::string& reason);
   bool canary_in_force() const { return canary_ && canary_->in_force; }

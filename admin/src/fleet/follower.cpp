@@ -104,9 +104,13 @@ void Follower::reconcile() {
   PoolReports reports;
   for (const auto& layer : members) {
     const std::string& name = layer->pool().name();
-    layer->follow(value_or_empty(*orders_, name), history_of_);
-    if (reports.size() < most_reported_pools) reports[name] = layer->report();
+    layer->follow(value_or_empty(*orders_, name), value_or_empty(tried_, name), history_of_);
+    PoolReport report = layer->report();
+    if (report.canary) tried_[name] = *report.canary;
+    if (reports.size() < most_reported_pools) reports[name] = std::move(report);
   }
+  std::erase_if(tried_,
+                [&](const auto& entry) { return !value_or_empty(*orders_, entry.first).canary; });
   remember(members);
   report_(std::move(reports));
 }

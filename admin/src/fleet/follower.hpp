@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -52,6 +53,8 @@ class Follower {
   std::mutex turn_mutex_;
   /// None outside a fleet.
   std::optional<Keys> keys_;
+  /// By pool, for the canaries that are still ordered.
+  std::map<std::string, CanaryReport> tried_;
 
   /// These two are written under both locks, and may be read under either.
   std::shared_ptr<const Orders> orders_ = std::make_shared<Orders>();
