@@ -1,4 +1,4 @@
-// Workers take tasks without the pool's lock, so also between a submitter's count and its eviction.
+// Eviction while free workers have yet to take their tasks, or are taking them at that moment.
 
 #include "queue/ready_queue.hpp"
 
@@ -10,33 +10,66 @@
 namespace dynpool::test {
 namespace {
 
-/// Tasks 0 to 4 were counted as two for free workers and a backlog of three. Then workers took
-/// some. Returns the number of the task that is evicted.
-std::optional<detail::Stamp> victim_once_workers_took(int taken) {
-  detail::ReadyQueue queue;
-  for (int number = 0; number < 5; ++number) {
-    detail::Task task{std::in_place, [] {}};
-    detail::Cell& cell = queue.reserve(queue.prepare(0), nullptr);
-    cell.payload.stamp = number;
-    cell.ops = task.leak();
+/// Tasks are numbered from 0, and queued at the time of their number.
+class Eviction : public testing::Test {
+ protected:
+  void push(std::initializer_list<int> priorities) {
+    for (const int priority : priorities) {
+      detail::Task task{std::in_place, nothing};
+      detail::Cell& cell = queue_.reserve(queue_.prepare(priority), nullptr);
+      cell.payload.stamp = queue_.pushed() - 1;
+      cell.ops = task.leak();
+    }
   }
-  for (int i = 0; i < taken; ++i) {
+
+  void let_workers_take(int count) {
+    for (int i = 0; i < count; ++i) {
+      detail::Task task;
+      EXPECT_TRUE(queue_.try_pop(task));
+    }
+  }
+
+  std::optional<detail::Stamp> victim(int backlog,
+                                      detail::Rank limit = {
+                                          0, std::numeric_limits<detail::Stamp>::max()}) {
     detail::Task task;
-    EXPECT_TRUE(queue.try_pop(task));
+    detail::Claim claim{task};
+    if (!queue_.pop_least_urgent(limit, backlog, claim)) return std::nullopt;
+    return task.payload.stamp;
   }
 
-  detail::Task victim;
-  detail::Claim claim{victim};
-  if (!queue.pop_least_urgent({0, std::numeric_limits<detail::Stamp>::max()}, 3, claim)) return {};
-  return victim.payload.stamp;
+ private:
+  detail::ReadyQueue queue_;
+};
+
+TEST_F(Eviction, TakesTheFirstOfTheBacklogHoweverFarFreeWorkersHaveGot) {
+  push({0, 0, 0, 0, 0});
+  EXPECT_EQ(victim(3), 2);
+  push({0});
+  let_workers_take(1);
+  EXPECT_EQ(victim(3), 3);
+  push({0});
+  let_workers_take(1);
+  EXPECT_EQ(victim(3), 4);
 }
 
-TEST(ReadyQueue, EvictsTheFirstOfTheBacklogHoweverFarFreeWorkersHaveGot) {
-  for (const int taken : {0, 1, 2}) EXPECT_EQ(victim_once_workers_took(taken), 2) << taken;
+TEST_F(Eviction, TakesNothingOnceWorkersHaveMadeRoom) {
+  push({0, 0, 0, 0, 0});
+  let_workers_take(3);
+  EXPECT_EQ(victim(3), std::nullopt);
 }
 
-TEST(ReadyQueue, EvictsNothingOnceWorkersHaveMadeRoom) {
-  for (const int taken : {3, 5}) EXPECT_EQ(victim_once_workers_took(taken), std::nullopt) << taken;
+TEST_F(Eviction, KnowsThatFreeWorkersTakeTheMostUrgent) {
+  push({0, 0, 0, 9});
+  EXPECT_EQ(victim(3), 0);
+  EXPECT_EQ(victim(1), 2);
+}
+
+TEST_F(Eviction, HoldsTheVictimToTheLimitAndNotATaskThatIsSpared) {
+  push({0, 0, 0});
+  EXPECT_EQ(victim(1, {0, 1}), std::nullopt);
+  EXPECT_EQ(victim(1, {-1, 9}), std::nullopt);
+  EXPECT_EQ(victim(1, {1, 0}), 2);
 }
 
 }  // namespace

@@ -30,20 +30,30 @@ bool Lane::leave_head_segment() noexcept {
   return true;
 }
 
-bool Lane::pop_after(std::int64_t spared, Claim& claim) noexcept {
-  if (!resumed_.empty() || front() == nullptr) return pop(claim);
+Lane::Spot Lane::skip(std::int64_t& count) noexcept {
+  for (Job* job = resumed_.first(); job != nullptr && count > 0; job = List<Job>::after(*job)) {
+    --count;
+  }
   int index = head_index_;
   for (Segment* segment = head_; segment != nullptr; segment = segment->next.load(), index = 0) {
     for (; index < Segment::size; ++index) {
       Cell& cell = segment->cell(index);
       const TaskOps* const ops = cell.ops.load();
-      if (ops == nullptr) return pop(claim);
-      if (ops == &removed_mark || spared-- > 0) continue;
-      remove_cell(*segment, cell, claim);
-      return true;
+      if (ops == nullptr) return {};
+      if (ops == &removed_mark) continue;
+      if (count == 0) return {segment, &cell};
+      --count;
     }
   }
-  return pop(claim);
+  return {};
+}
+
+bool Lane::pop_after(std::int64_t spared, Stamp latest, Claim& claim) noexcept {
+  const Spot spot = resumed_.empty() ? skip(spared) : Spot{};
+  if (spot.cell == nullptr) return oldest() <= latest && pop(claim);
+  if (spot.cell->payload.stamp > latest) return false;
+  remove_cell(*spot.segment, *spot.cell, claim);
+  return true;
 }
 
 bool Lane::remove(Job& job, Claim& claim) noexcept {

@@ -76,8 +76,15 @@ class Lane {
     return true;
   }
 
-  /// Both. Takes the task after the next `spared` ones or, if there are no more, the next.
-  bool pop_after(std::int64_t spared, Claim& claim) noexcept;
+  struct Spot {
+    Segment* segment = nullptr;
+    Cell* cell = nullptr;
+  };
+  /// Both. Counts the next tasks off `count`, and returns the cell that follows them, if any.
+  Spot skip(std::int64_t& count) noexcept;
+  /// Both. Takes the task after the next `spared` ones or, if there are no more, the next; but only
+  /// if it was queued by `latest`.
+  bool pop_after(std::int64_t spared, Stamp latest, Claim& claim) noexcept;
   /// Both. Takes a job that was put in this lane, unless it has been popped.
   bool remove(Job& job, Claim& claim) noexcept;
   /// Both. Shows each job in a cell that has come since the last call.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <ranges>
+#include <limits>
 
 namespace dynpool::detail {
 
@@ -47,15 +47,15 @@ bool ReadyQueue::pop_queued_by(Stamp latest, Claim& claim) noexcept {
 
 bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t backlog, Claim& claim) noexcept {
   const std::scoped_lock lock{head_mutex_};
-  const std::int64_t spared = pushed_ - popped() - backlog;
-  if (spared < 0) return false;
-  for (const auto& lane : lanes_ | std::views::reverse) {
-    if (const auto stamp = lane->oldest()) {
-      return Rank{lane->priority(), *stamp} <= limit && lane->pop_after(spared, claim) &&
-             count_pop();
-    }
-  }
-  return false;
+  std::int64_t spared = pushed_ - popped() - backlog;
+  const auto in_use = [](const auto& lane) { return lane->oldest().has_value(); };
+  const auto last = std::find_if(lanes_.rbegin(), lanes_.rend(), in_use);
+  if (spared < 0 || last == lanes_.rend() || (*last)->priority() > limit.first) return false;
+
+  std::for_each(lanes_.begin(), last.base() - 1, [&](const auto& lane) { lane->skip(spared); });
+  const Stamp latest =
+      (*last)->priority() == limit.first ? limit.second : std::numeric_limits<Stamp>::max();
+  return (*last)->pop_after(spared, latest, claim) && count_pop();
 }
 
 void ReadyQueue::visit_new_jobs(const std::function<void(Job&)>& visit) {
