@@ -57,7 +57,7 @@ Runtime::Runtime(const Controller::Options& options, std::string admin_token)
             ledger_.release(pool);
           },
   });
-  // Now, so that history covers every task that follows, however late the thread gets to run.
+  // So that the history of the pools that exist begins now, however late the thread gets to run.
   watcher_.tick(clock_->now());
   start_tickers();
 }

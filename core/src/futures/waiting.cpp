@@ -58,8 +58,9 @@ bool Job::wait_until(TimePoint deadline) {
 bool Job::cancel() {
   if (settled()) return false;
   const FreshCascade cascade;
-  // A timer waits for no other job, and is mostly found at once, with no need to leave word.
-  if (ticket.is_timer) {
+  // A timer waits for no other job, and is mostly found at once, with no need to leave word. But a
+  // series that is told to stop must already know not to come back.
+  if (ticket.is_timer && !ticket.takes_stop_token) {
     engine_->cancel(*this);
     if (settled()) return dropped_ == Reason::cancelled;
   }
