@@ -11,14 +11,31 @@ namespace {
 using testing::EndsWith;
 using testing::StartsWith;
 
-constexpr bool server_can_refuse =
-    !std::is_void_v<decltype(std::declval<httplib::TaskQueue&>().enqueue({}))>;
+using Accepted = decltype(std::declval<httplib::TaskQueue&>().enqueue({}));
+constexpr bool server_can_refuse = !std::is_void_v<Accepted>;
+
+/// Holds `handing_over` while the server hands a connection to the queue within.
+struct WatchedQueue final : httplib::TaskQueue {
+  WatchedQueue(httplib::TaskQueue* queue, std::mutex& mutex) : inner{queue}, handing_over{&mutex} {}
+
+  Accepted enqueue(std::function<void()> serve) override {
+    const std::scoped_lock lock{*handing_over};
+    return inner->enqueue(std::move(serve));
+  }
+  void shutdown() override { inner->shutdown(); }
+
+  std::unique_ptr<httplib::TaskQueue> inner;
+  std::mutex* handing_over;
+};
 
 /// A real server whose reply says where the request was served.
 class HttplibAdapter : public testing::Test {
  protected:
   HttplibAdapter() {
     serve_on(server, pool);
+    server.new_task_queue = [this, make = server.new_task_queue] {
+      return new WatchedQueue{make(), handing_over};
+    };
     server.Get("/", [this](const httplib::Request&, httplib::Response& response) {
       response.set_content(pool.is_current() ? "on the pool" : "elsewhere", "text/plain");
     });
@@ -45,9 +62,8 @@ class HttplibAdapter : public testing::Test {
     gate.occupy(pool, 1);
     RawSocket socket = request();
     EXPECT_TRUE(reaches(pool, &Stats::queued, 1));
-    // It is counted an instant before it is in place, and has an age only then.
-    clock->advance(1ms);
-    EXPECT_TRUE(eventually([&] { return pool.stats().oldest_queued > 0s; }));
+    // It is counted a moment before the server has been told that it was accepted.
+    const std::scoped_lock handed_over{handing_over};
     return socket;
   }
 
@@ -62,6 +78,7 @@ class HttplibAdapter : public testing::Test {
   Gate gate;
   std::atomic<bool> sheds = true;
   bool stopped = false;
+  std::mutex handing_over;
   httplib::Server server;
   int port = 0;
   std::future<void> listener;
