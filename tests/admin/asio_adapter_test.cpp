@@ -193,6 +193,26 @@ TEST_F(AsioAdapter, DestroyedPoolsDoNotPileUpInTheContext) {
   EXPECT_EQ(witness_of_pools.use_count() - 1, 2 * held_by_the_last);
 }
 
+/// Asio destroys services in the reverse of the order in which they were made.
+struct LaterService : asio::execution_context::service {
+  explicit LaterService(asio::execution_context& context) : service{context} {}
+  LaterService(const LaterService&) = delete;
+  LaterService& operator=(const LaterService&) = delete;
+  ~LaterService() override { EXPECT_TRUE(hook.expired()); }
+  void shutdown() override {}
+
+  static inline asio::execution_context::id id;
+  std::weak_ptr<Clock> hook;
+};
+
+TEST_F(AsioAdapter, APoolsHooksAreLetGoWhileTheContextStillHasItsServices) {
+  asio::io_context own;
+  const auto hook = std::make_shared<ManualClock>();
+  const Pool hooked{"hooked", {}, {.clock = hook}};
+  const IoExecutor unused{hooked, own.get_executor()};
+  asio::use_service<LaterService>(static_cast<asio::execution_context&>(own)).hook = hook;
+}
+
 TEST_F(AsioAdapter, ThrowingHandlerIsReportedOnceAndItsStrandGoesOn) {
   const auto strand = asio::make_strand(executor);
   asio::post(strand, [] { throw std::runtime_error{"broken"}; });

@@ -62,7 +62,7 @@ class AsioTask {
 /// So a handler that the pool refuses or drops, whatever its policy, is counted there and then
 /// posted to `fallback`. That is usually the executor of the program's io_context, which also
 /// lends its timers and sockets, and whose run() does not return while the pool holds a handler.
-/// The context must outlive the handlers: make it before the pool.
+/// The context must outlive the handlers and the executors: make it before the pool.
 template <class Fallback>
 class AsioExecutor {
   using Blocking = detail::asio_execution::blocking_t;

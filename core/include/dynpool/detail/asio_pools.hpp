@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <mutex>
+#include <thread>
 #include <utility>  // Before Asio, since Boost 1.74 forgets to include it.
 
 #include <boost/asio/execution_context.hpp>
@@ -50,7 +51,7 @@ class AsioPools final : public boost::asio::execution_context::service {
     std::uint64_t number_;
   };
 
-  using service::service;
+  explicit AsioPools(boost::asio::execution_context& context) : service{context} {}
 
   /// How Asio finds the service.
   static inline boost::asio::execution_context::id id;
@@ -73,7 +74,15 @@ class AsioPools final : public boost::asio::execution_context::service {
   }
 
  private:
-  void shutdown() override {}
+  /// A pool's hooks may hold Asio objects, which must go while their own services are still there.
+  void shutdown() override {
+    for (Slot& slot : slots_) {
+      slot.word += one_number;
+      // The last handler can end, and the context with it, before its post has returned.
+      while (slot.word % one_number != 0) std::this_thread::yield();
+      slot.pool = PoolHandle{nullptr};
+    }
+  }
 
   std::mutex mutex_;
   std::deque<Slot> slots_;
