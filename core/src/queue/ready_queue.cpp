@@ -48,14 +48,18 @@ bool ReadyQueue::pop_queued_by(Stamp latest, Claim& claim) noexcept {
 bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t backlog, Claim& claim) noexcept {
   const std::scoped_lock lock{head_mutex_};
   std::int64_t spared = pushed_ - popped() - backlog;
-  const auto in_use = [](const auto& lane) { return lane->oldest().has_value(); };
-  const auto last = std::find_if(lanes_.rbegin(), lanes_.rend(), in_use);
-  if (spared < 0 || last == lanes_.rend() || (*last)->priority() > limit.first) return false;
+  if (spared < 0) return false;
 
-  std::for_each(lanes_.begin(), last.base() - 1, [&](const auto& lane) { lane->skip(spared); });
+  Lane* last = nullptr;
+  for (const auto& lane : lanes_) {
+    if (!lane->oldest()) continue;
+    if (last != nullptr) last->skip(spared);
+    last = lane.get();
+  }
+  if (last == nullptr || last->priority() > limit.first) return false;
   const Stamp latest =
-      (*last)->priority() == limit.first ? limit.second : std::numeric_limits<Stamp>::max();
-  return (*last)->pop_after(spared, latest, claim) && count_pop();
+      last->priority() == limit.first ? limit.second : std::numeric_limits<Stamp>::max();
+  return last->pop_after(spared, latest, claim) && count_pop();
 }
 
 void ReadyQueue::visit_new_jobs(const std::function<void(Job&)>& visit) {

@@ -47,7 +47,9 @@ struct PlainThreads {
       }
     }
     asio::execution_context& query(asio::execution::context_t) const { return threads->context; }
-    static constexpr auto query(asio::execution::blocking_t blocking) { return blocking.never; }
+    static constexpr auto query(asio::execution::blocking_t) {
+      return asio::execution::blocking_t::never;
+    }
     bool operator==(const Executor&) const = default;
 
     PlainThreads* threads;
