@@ -113,7 +113,9 @@ void add_scarcity_rows(const Entries& entries) {
   entries.add("busy-cpus/post", [=] { return on_busy_cpus(flood); }, usual_goals());
   entries.add("busy-cpus/get", [] { return on_busy_cpus(submit_and_get<Pool>); },
               {times_faster(1, "mutex")});
-  entries.add("busy-cpus/start", [] { return on_busy_cpus(start_after_idle<Pool>); }, {prompt()});
+  // Pinned, or any pool's figure is one of two, by the CPU on which the kernel wakes the worker.
+  const auto start_beside_others = [] { return on_busy_cpus(start_after_idle<Pool>); };
+  entries.add("busy-cpus/start", [=] { return on_one_cpu(start_beside_others); }, {prompt()});
 }
 
 /// The rows that every pool runs in the same way.
