@@ -4,6 +4,7 @@
 
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "core/fixture.hpp"
 
@@ -20,6 +21,17 @@ class Eviction : public testing::Test {
       cell.payload.stamp = queue_.pushed() - 1;
       cell.ops = task.leak();
     }
+  }
+
+  /// As a submitter that is still moving its task in.
+  void reserve() { queue_.reserve(queue_.prepare(0), nullptr); }
+
+  /// As a task that has waited behind its key since `queued`.
+  void resume(detail::Stamp queued) {
+    detail::Job& job = *jobs_.emplace_back(detail::Ref<detail::Job>::make(nullptr));
+    job.retain();
+    job.ticket.stamp = queued;
+    queue_.resume(job);
   }
 
   void let_workers_take(int count) {
@@ -40,6 +52,7 @@ class Eviction : public testing::Test {
 
  private:
   detail::ReadyQueue queue_;
+  std::vector<detail::Ref<detail::Job>> jobs_;
 };
 
 TEST_F(Eviction, TakesTheFirstOfTheBacklogHoweverFarFreeWorkersHaveGot) {
@@ -70,6 +83,25 @@ TEST_F(Eviction, HoldsTheVictimToTheLimitAndNotATaskThatIsSpared) {
   EXPECT_EQ(victim(1, {0, 1}), std::nullopt);
   EXPECT_EQ(victim(1, {-1, 9}), std::nullopt);
   EXPECT_EQ(victim(1, {1, 0}), 2);
+}
+
+TEST_F(Eviction, LooksPastATaskThatIsStillBeingMovedIn) {
+  reserve();
+  push({0, 9});
+  EXPECT_EQ(victim(3, {9, 9}), 1);
+  for (int task = 3; task < 3 * detail::Segment::size; ++task) {
+    push({0});
+    ASSERT_EQ(victim(3, {9, 9}), task);
+  }
+}
+
+TEST_F(Eviction, CountsTasksThatCameFromBehindKeysInTheirTurn) {
+  push({0, 0, 0});
+  resume(-1);
+  resume(9);
+  EXPECT_EQ(victim(4), 0);
+  EXPECT_EQ(victim(1), 9);
+  EXPECT_EQ(victim(3), -1);
 }
 
 }  // namespace

@@ -30,30 +30,42 @@ bool Lane::leave_head_segment() noexcept {
   return true;
 }
 
-Lane::Spot Lane::skip(std::int64_t& count) noexcept {
-  for (Job* job = resumed_.first(); job != nullptr && count > 0; job = List<Job>::after(*job)) {
-    --count;
-  }
-  int index = head_index_;
-  for (Segment* segment = head_; segment != nullptr; segment = segment->next.load(), index = 0) {
-    for (; index < Segment::size; ++index) {
-      Cell& cell = segment->cell(index);
-      const TaskOps* const ops = cell.ops.load();
-      if (ops == nullptr) return {};
-      if (ops == &removed_mark) continue;
-      if (count == 0) return {segment, &cell};
-      --count;
+std::optional<Lane::Spot> Lane::skip(std::int64_t& count) noexcept {
+  Job* job = resumed_.first();
+  Segment* segment = head_;
+  for (int index = head_index_;; count = std::max<std::int64_t>(count - 1, 0)) {
+    Cell* const cell = unmarked_from(segment, index);
+    const bool published = cell != nullptr && cell->ops.load() != nullptr;
+    if (goes_before(job, published ? cell : nullptr)) {
+      if (count == 0) return Spot{.queued = job->ticket.stamp, .resumed = job};
+      job = List<Job>::after(*job);
+    } else if (cell == nullptr) {
+      return std::nullopt;
+    } else if (published && count == 0) {
+      return Spot{.queued = cell->payload.stamp, .segment = segment, .cell = cell};
+    } else {
+      ++index;
     }
   }
-  return {};
 }
 
-bool Lane::pop_after(std::int64_t spared, Stamp latest, Claim& claim) noexcept {
-  const Spot spot = resumed_.empty() ? skip(spared) : Spot{};
-  if (spot.cell == nullptr) return oldest() <= latest && pop(claim);
-  if (spot.cell->payload.stamp > latest) return false;
-  remove_cell(*spot.segment, *spot.cell, claim);
-  return true;
+Cell* Lane::unmarked_from(Segment*& segment, int& index) const noexcept {
+  while (segment != tail_ || index < tail_index_) {
+    if (index == Segment::size) {
+      segment = segment->next.load();
+      index = 0;
+    } else if (segment->cell(index).ops.load() == &removed_mark) {
+      ++index;
+    } else {
+      return &segment->cell(index);
+    }
+  }
+  return nullptr;
+}
+
+void Lane::remove(const Spot& spot, Claim& claim) noexcept {
+  if (spot.resumed == nullptr) return remove_cell(*spot.segment, *spot.cell, claim);
+  remove(*spot.resumed, claim);
 }
 
 bool Lane::remove(Job& job, Claim& claim) noexcept {

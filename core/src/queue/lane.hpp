@@ -58,14 +58,14 @@ class Lane {
   /// Head. When the next task was queued, if there is one.
   std::optional<Stamp> oldest() noexcept {
     const Cell* const cell = front();
-    if (resumed_goes_before(cell)) return resumed_.first()->ticket.stamp;
+    if (goes_before(resumed_.first(), cell)) return resumed_.first()->ticket.stamp;
     return cell != nullptr ? std::optional{cell->payload.stamp} : std::nullopt;
   }
 
   /// Head. Takes the next task.
   bool pop(Claim& claim) noexcept {
     Cell* const cell = front();
-    if (resumed_goes_before(cell)) [[unlikely]]
+    if (goes_before(resumed_.first(), cell)) [[unlikely]]
       return remove(*resumed_.first(), claim);
     if (cell == nullptr) return false;
     claim.take(cell->ops.load(std::memory_order_relaxed), *cell, *head_, cache_);
@@ -76,15 +76,17 @@ class Lane {
     return true;
   }
 
+  /// Where a task is: among the resumed jobs, or else in a cell.
   struct Spot {
+    Stamp queued = 0;
+    Job* resumed = nullptr;
     Segment* segment = nullptr;
     Cell* cell = nullptr;
   };
-  /// Both. Counts the next tasks off `count`, and returns the cell that follows them, if any.
-  Spot skip(std::int64_t& count) noexcept;
-  /// Both. Takes the task after the next `spared` ones or, if there are no more, the next; but only
-  /// if it was queued by `latest`.
-  bool pop_after(std::int64_t spared, Stamp latest, Claim& claim) noexcept;
+  /// Both. Counts the next tasks off `count`, and finds the first published one after them.
+  std::optional<Spot> skip(std::int64_t& count) noexcept;
+  /// Both. Takes the task that skip() has just found.
+  void remove(const Spot& spot, Claim& claim) noexcept;
   /// Both. Takes a job that was put in this lane, unless it has been popped.
   bool remove(Job& job, Claim& claim) noexcept;
   /// Both. Shows each job in a cell that has come since the last call.
@@ -105,9 +107,8 @@ class Lane {
       if (ops != &removed_mark) return ops != nullptr ? &cell : nullptr;
     }
   }
-  bool resumed_goes_before(const Cell* cell) const noexcept {
-    return !resumed_.empty() &&
-           (cell == nullptr || resumed_.first()->ticket.stamp <= cell->payload.stamp);
+  static bool goes_before(const Job* resumed, const Cell* cell) noexcept {
+    return resumed != nullptr && (cell == nullptr || resumed->ticket.stamp <= cell->payload.stamp);
   }
 
   void prefetch_next_job() noexcept {
@@ -116,6 +117,8 @@ class Lane {
     prefetch_job(body_at<Job*>(cell->payload.body.data()));
   }
 
+  /// Both. Moves on to the first reserved cell that is not marked, if there is one.
+  Cell* unmarked_from(Segment*& segment, int& index) const noexcept;
   void grow();
   bool leave_head_segment() noexcept;
   void remove_cell(Segment& segment, Cell& cell, Claim& claim) noexcept;

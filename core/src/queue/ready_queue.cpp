@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <limits>
 
 namespace dynpool::detail {
 
@@ -51,15 +50,16 @@ bool ReadyQueue::pop_least_urgent(Rank limit, std::int64_t backlog, Claim& claim
   if (spared < 0) return false;
 
   Lane* last = nullptr;
+  Lane::Spot victim;
   for (const auto& lane : lanes_) {
-    if (!lane->oldest()) continue;
-    if (last != nullptr) last->skip(spared);
-    last = lane.get();
+    if (const auto spot = lane->skip(spared)) {
+      last = lane.get();
+      victim = *spot;
+    }
   }
-  if (last == nullptr || last->priority() > limit.first) return false;
-  const Stamp latest =
-      last->priority() == limit.first ? limit.second : std::numeric_limits<Stamp>::max();
-  return last->pop_after(spared, latest, claim) && count_pop();
+  if (last == nullptr || Rank{last->priority(), victim.queued} > limit) return false;
+  last->remove(victim, claim);
+  return count_pop();
 }
 
 void ReadyQueue::visit_new_jobs(const std::function<void(Job&)>& visit) {
