@@ -183,34 +183,24 @@ TEST_F(AsioAdapter, AnExecutorMayOutliveItsPoolAndNeverPostsToAnother) {
 }
 
 TEST_F(AsioAdapter, DestroyedPoolsDoNotPileUpInTheContext) {
-  const auto witness_of_pools = std::make_shared<ManualClock>();
+  const auto remains = std::make_shared<int>();
   for (int i = 0; i < 100; ++i) {
-    const Pool brief{"brief", {}, {.clock = witness_of_pools}};
+    // A deleter lasts as long as any pointer, even a weak one.
+    const PoolHandle brief{{detail::engine_of(pool).get(), [remains](detail::Engine*) {}}};
     const IoExecutor unused{brief, io.get_executor()};
   }
-  const auto held_by_the_last = witness_of_pools.use_count() - 1;
-  const Pool another{"another", {}, {.clock = witness_of_pools}};
-  EXPECT_EQ(witness_of_pools.use_count() - 1, 2 * held_by_the_last);
+  EXPECT_EQ(remains.use_count(), 2);
 }
 
-/// Asio destroys services in the reverse of the order in which they were made.
-struct LaterService : asio::execution_context::service {
-  explicit LaterService(asio::execution_context& context) : service{context} {}
-  LaterService(const LaterService&) = delete;
-  LaterService& operator=(const LaterService&) = delete;
-  ~LaterService() override { EXPECT_TRUE(hook.expired()); }
-  void shutdown() override {}
-
-  static inline asio::execution_context::id id;
-  std::weak_ptr<Clock> hook;
-};
-
-TEST_F(AsioAdapter, APoolsHooksAreLetGoWhileTheContextStillHasItsServices) {
-  asio::io_context own;
-  const auto hook = std::make_shared<ManualClock>();
-  const Pool hooked{"hooked", {}, {.clock = hook}};
-  const IoExecutor unused{hooked, own.get_executor()};
-  asio::use_service<LaterService>(static_cast<asio::execution_context&>(own)).hook = hook;
+TEST_F(AsioAdapter, APoolsHooksEndWithThePoolAndMayHoldWork) {
+  auto hooked =
+      std::make_unique<Pool>("hooked", SettingsPatch{},
+                             PoolOptions{.on_thread_start = [work = asio::make_work_guard(io)] {}});
+  const IoExecutor outliving{*hooked, io.get_executor()};
+  asio::post(outliving, places.adder("ran"));
+  hooked.reset();
+  run_all();
+  EXPECT_THAT(places.items(), ElementsAre("ran"));
 }
 
 TEST_F(AsioAdapter, ThrowingHandlerIsReportedOnceAndItsStrandGoesOn) {

@@ -69,8 +69,8 @@ class AsioExecutor {
   using Work = detail::asio_execution::outstanding_work_t;
 
  public:
-  AsioExecutor(PoolHandle pool, const Fallback& fallback)
-      : AsioExecutor{pools_of(fallback).link_to(std::move(pool)), fallback, Blocking::possibly} {
+  AsioExecutor(const PoolHandle& pool, const Fallback& fallback)
+      : AsioExecutor{pools_of(fallback).link_to(pool), fallback, Blocking::possibly} {
     // An io_context stops when its last work ends, even before run(). This is work until then.
     detail::post_to(fallback_, [] {});
   }
@@ -84,11 +84,12 @@ class AsioExecutor {
     }
     detail::AsioTask task{boost::asio::prefer(fallback_, Work::tracked), std::move(handler)};
     // If it is refused, its destructor sees to it.
-    pool_.visit([&](const PoolHandle& pool) { return pool.try_post(std::move(task)); });
+    if (const auto pool = pool_.lock()) static_cast<void>(pool->try_post(std::move(task)));
   }
 
   bool running_in_this_thread() const {
-    return pool_.visit([](const PoolHandle& pool) { return pool.is_current(); });
+    const std::optional<PoolHandle> pool = pool_.lock();
+    return pool && pool->is_current();
   }
 
   // Asio's properties, for boost::asio::query, require and prefer.
